@@ -1,0 +1,135 @@
+"""Reads the dbt YAML, where each table and column is declared once.
+
+A model's YAML lives at `models/<schema>/<task>/`. Its `config.meta` holds the fields of `Table`
+that dbt has no word for, and a column's `config.meta` those of `Column`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+ROLES = ("key", "feature", "label", "outcome", "detail")
+
+# When a value becomes known, and whether a model may therefore read it.
+KNOWN_WHEN = {
+    "schedule": ("with the schedule, long before departure", True),
+    "cutoff": ("by the row's cutoff", True),
+    "departure": ("at or after departure", False),
+    "arrival": ("at or after arrival", False),
+    "build": ("when the row is built", False),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    data_type: str
+    description: str
+    role: str = "detail"
+    """`key`s form the grain, `feature`s are model inputs, and a `detail` is only for reading."""
+    known: str = "build"
+    values: tuple[str, ...] = ()
+    """The only values allowed, besides null."""
+    at_most: float | None = None
+    at_least: float | None = None
+    required: bool = False
+    basis: str | None = None
+    """Of a label: the column that says what it was measured from."""
+    event_at: str | None = None
+    """Of a label: the column with the time of its event."""
+    known_at: str | None = None
+    """Of a label: the column with the time when it became known."""
+    usual_rate: tuple[float, ...] = ()
+    """Of a label: the lowest and highest share of true that raises no warning."""
+
+    def __post_init__(self) -> None:
+        if self.role not in ROLES or self.known not in KNOWN_WHEN:
+            raise ValueError(
+                f"Column {self.name}: role is one of {ROLES}, known one of {tuple(KNOWN_WHEN)}."
+            )
+
+    @property
+    def is_known_in_time(self) -> bool:
+        return KNOWN_WHEN[self.known][1]
+
+
+@dataclass(frozen=True)
+class ByDay:
+    """How a growing table is rebuilt, checked and published a day at a time."""
+
+    domain: str
+    column: str
+    reach_days: int = 0
+    """Of a raw table: how far from a row's day the facts made from it can fall."""
+
+
+@dataclass(frozen=True)
+class RowRule:
+    """A contract that no column attribute expresses."""
+
+    contract: str
+    description: str
+    broken_when: str
+    warn_only: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    schema: str
+    name: str
+    task: str
+    description: str
+    columns: tuple[Column, ...]
+    by_day: ByDay | None = None
+    requests: str | None = None
+    """Of a feature mart: the model that lists its subjects and cutoffs."""
+    written_by: str | None = None
+    """Of a mart that Python writes: the step that does (`plan`, `train`, `score`, ...)."""
+    rules: tuple[RowRule, ...] = ()
+
+    @property
+    def qualified(self) -> str:
+        return f"{self.schema}.{self.name}"
+
+    @property
+    def column_names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def named(self, role: str) -> list[str]:
+        return [column.name for column in self.columns if column.role == role]
+
+    @property
+    def model_inputs(self) -> list[str]:
+        """The allow-list: no other column may reach a model."""
+        return [c.name for c in self.columns if c.role == "feature" and c.is_known_in_time]
+
+
+def read_tables(models_folder: Path) -> Iterator[Table]:
+    for path in sorted(models_folder.rglob("*.yml")):
+        document = yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)
+        schema, task = path.relative_to(models_folder).parts[0], path.parent.name
+        for entry in document.get("models", []):
+            yield _table(schema, task, entry)
+        for source in document.get("sources", []):
+            for entry in source["tables"]:
+                yield _table(source["name"], task, entry)
+
+
+def _meta(entry: dict[str, Any]) -> dict[str, Any]:
+    meta = entry.get("config", {}).get("meta", {})
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in meta.items()}
+
+
+def _table(schema: str, task: str, entry: dict[str, Any]) -> Table:
+    meta = _meta(entry)
+    if "by_day" in meta:
+        meta["by_day"] = ByDay(**meta["by_day"])
+    meta["rules"] = tuple(RowRule(**rule) for rule in meta.get("rules", ()))
+    columns = tuple(
+        Column(c["name"], c["data_type"], c["description"].strip(), **_meta(c))
+        for c in entry.get("columns", [])
+    )
+    return Table(schema, entry["name"], task, entry["description"].strip(), columns, **meta)

@@ -1,0 +1,30 @@
+"""The result of one check."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["passed", "warned", "failed", "crashed"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A rule that could not be run has `crashed`, which blocks but says nothing about the data."""
+
+    mart: str
+    contract: str
+    rule: str
+    status: Status
+    detail: str = ""
+
+    @property
+    def blocks(self) -> bool:
+        return self.status in ("failed", "crashed")
+
+    def __str__(self) -> str:
+        heading = f"The {self.contract} check of marts.{self.mart} {self.status}: {self.rule}"
+        return "\n  ".join([heading, *self.detail.splitlines()])
+
+
+def show_rows(rows: Iterable[Mapping[str, object]]) -> str:
+    return "\n".join(", ".join(f"{name}={value}" for name, value in row.items()) for row in rows)
