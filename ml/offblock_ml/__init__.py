@@ -1,0 +1,1 @@
+"""Estimators, evaluation and monitors: frames in, frames out. Nothing here reads a clock."""
