@@ -1,0 +1,37 @@
+sources:
+  - name: control
+    tables:
+      - name: delay_airports
+        description: The airports being forecast.
+        columns:
+          - name: airport
+            data_type: varchar
+            description: IATA code.
+          - name: is_simulated
+            data_type: boolean
+            description: >
+              Whether it is forecast from simulated flights, which it is only if it has no real
+              ones.
+          - name: first_date
+            data_type: date
+            description: First day of the training window.
+          - name: board_ends_at
+            data_type: timestamptz
+            description: The end of tomorrow, local time. Null for no board.
+
+      - name: delay_days
+        description: The flight dates whose features are wanted.
+        columns:
+          - name: day
+            data_type: date
+            description: A flight date.
+
+      - name: delay_horizons
+        description: Ranges of lead time. Each flight gets one cutoff in each.
+        columns:
+          - name: least_minutes
+            data_type: integer
+            description: Shortest lead time.
+          - name: most_minutes
+            data_type: integer
+            description: Longest lead time.

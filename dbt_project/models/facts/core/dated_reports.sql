@@ -1,0 +1,30 @@
+-- Gives each report its flight's origin-local date and the time that stands for it in the key.
+
+with reports as not materialized (
+    select * from {{ ref('reports_from_all') }}
+),
+
+airports as (
+    select * from {{ source('reference', 'airports') }}
+)
+
+select
+    reports.* exclude (flight_date, distance_miles),
+    coalesce(
+        reports.distance_miles, {{ miles_between('origins', 'destinations') }}::integer
+    ) as distance_miles,
+    -- A flight seen only as it arrives is dated by when it should have left.
+    coalesce(
+        reports.scheduled_departure_at,
+        {{ plus_minutes(
+            'reports.scheduled_arrival_at',
+            '-' ~ usual_block_minutes(miles_between('origins', 'destinations'))
+        ) }}
+    ) as key_at,
+    coalesce(
+        reports.flight_date,
+        timezone(coalesce(origins.time_zone, destinations.time_zone), key_at)::date
+    ) as flight_date
+from reports
+left join airports as origins on reports.origin = origins.iata
+left join airports as destinations on reports.destination = destinations.iata

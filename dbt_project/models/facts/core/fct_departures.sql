@@ -1,0 +1,32 @@
+{{ config(materialized='incremental') }}
+
+-- An archive names the aircraft that finally flew, so its tail, gate and type become known with
+-- the departure, and no sooner.
+
+select
+    flight_id,
+    flight_date,
+    departure_status as status,
+    actual_departure_at,
+    departure_delay_minutes as delay_minutes,
+    -- A provider that gives minutes only for late flights means on time when it gives none.
+    case
+        when departure_status = 'departed' and departure_basis is not null
+            then coalesce({{ is_late('departure_delay_minutes') }}, false)
+    end as is_late,
+    departure_basis as basis,
+    tail_number,
+    departure_gate as gate,
+    aircraft_type,
+    greatest(
+        coalesce(received_at, actual_departure_at, scheduled_departure_at), actual_departure_at
+    ) as known_at,
+    loaded_at
+from {{ ref('flight_reports') }}
+where departure_status is not null
+qualify
+    row_number() over (
+        partition by flight_id, received_at
+        order by loaded_at desc, actual_departure_at desc nulls last, tail_number, departure_gate
+    ) = 1
+order by flight_date

@@ -1,0 +1,29 @@
+{{ config(materialized='incremental') }}
+
+-- Archives yield one version of a schedule, each end from the newest load that gives it. Every
+-- live report is a version of its own.
+
+with versions as (
+    select
+        flight_id,
+        flight_date,
+        received_at,
+        any_value(carrier) as carrier,
+        any_value(flight_number) as flight_number,
+        any_value(origin) as origin,
+        any_value(destination) as destination,
+        arg_max(scheduled_departure_at, loaded_at) as scheduled_departure_at,
+        arg_max(scheduled_arrival_at, loaded_at) as scheduled_arrival_at,
+        arg_max(distance_miles, loaded_at) as distance_miles,
+        min(source) as source,
+        any_value(is_simulated) as is_simulated,
+        max(loaded_at) as loaded_at
+    from {{ ref('flight_reports') }}
+    group by flight_id, flight_date, received_at
+)
+
+select
+    * exclude (received_at),
+    coalesce(received_at, timezone('UTC', (flight_date - 365)::timestamp)) as known_at
+from versions
+order by flight_date

@@ -1,0 +1,48 @@
+-- Which flights to describe, and at which cutoffs. Every later model is a function of these.
+
+{% set in_scope %}flight_date in (select day from {{ source('control', 'delay_days') }}){% endset %}
+
+with flights as (
+    -- The first schedule fixes a flight's cutoffs, so that a later retiming cannot move them.
+    select
+        schedules.flight_id,
+        any_value(schedules.flight_date) as flight_date,
+        any_value(airports.board_ends_at) as board_ends_at,
+        arg_min(schedules.scheduled_departure_at, schedules.known_at) as first_scheduled_at,
+        arg_max(schedules.scheduled_departure_at, schedules.known_at) as last_scheduled_at
+    from ({{ known_facts('fct_schedules', in_scope) }}) as schedules
+    inner join {{ source('control', 'delay_airports') }} as airports
+        on schedules.origin = airports.airport and schedules.is_simulated = airports.is_simulated
+    where schedules.scheduled_departure_at is not null
+    group by schedules.flight_id
+),
+
+-- One cutoff in each range of lead times, spread by the flight's id, so that models see them all.
+at_horizons as (
+    select
+        flights.flight_id,
+        flights.flight_date,
+        {{ plus_minutes(
+            'flights.first_scheduled_at',
+            '-(horizons.least_minutes
+                + flights.flight_id % (horizons.most_minutes - horizons.least_minutes + 1))'
+        ) }} as cutoff_at
+    from flights
+    cross join {{ source('control', 'delay_horizons') }} as horizons
+),
+
+on_the_board as (
+    select
+        flight_id,
+        flight_date,
+        {{ as_of() }} as cutoff_at
+    from flights
+    where last_scheduled_at >= cutoff_at and last_scheduled_at < board_ends_at
+)
+
+select * from at_horizons
+where cutoff_at <= {{ as_of() }}
+
+union distinct
+
+select * from on_the_board

@@ -1,0 +1,43 @@
+-- The requested flights as they were scheduled at each cutoff, less those known to be gone.
+
+{% set requested_days %}flight_date in (select flight_date from requests){% endset %}
+
+with requests as (
+    select * from {{ ref('delay_requests') }}
+),
+
+schedules as (
+    select * from {{ ref('fct_schedules') }}
+    where {{ requested_days }} and scheduled_departure_at is not null
+),
+
+gone as (
+    select
+        flight_id,
+        min(known_at) as known_at
+    from {{ ref('fct_departures') }}
+    where {{ requested_days }}
+    group by flight_id
+)
+
+select
+    requests.flight_id,
+    requests.flight_date,
+    requests.cutoff_at,
+    schedules.origin as airport,
+    schedules.is_simulated,
+    schedules.carrier,
+    schedules.flight_number,
+    schedules.destination,
+    schedules.scheduled_departure_at,
+    schedules.scheduled_arrival_at,
+    schedules.distance_miles,
+    schedules.known_at,
+    airports.icao as station,
+    airports.country,
+    timezone(airports.time_zone, schedules.scheduled_departure_at) as local_departure
+from requests
+asof join schedules
+    on requests.flight_id = schedules.flight_id and requests.cutoff_at >= schedules.known_at
+inner join {{ source('reference', 'airports') }} as airports on schedules.origin = airports.iata
+anti join gone on requests.flight_id = gone.flight_id and requests.cutoff_at >= gone.known_at

@@ -1,0 +1,53 @@
+models:
+  - name: delay_labels
+    description: >
+      One row per departure of the training window whose outcome was known at the as-of time.
+    columns:
+      - name: flight_id
+        data_type: bigint
+        description: The flight, as in marts.flights.
+        config: {meta: {role: key, known: schedule}}
+      - name: flight_date
+        data_type: date
+        description: Date of the scheduled departure at the origin.
+        config: {meta: {known: schedule}}
+      - name: airport
+        data_type: varchar
+        description: IATA code of the origin.
+        config: {meta: {known: schedule}}
+      - name: is_simulated
+        data_type: boolean
+        description: Whether a simulator made the flight.
+        config: {meta: {known: schedule}}
+      - name: is_late
+        data_type: boolean
+        description: Left the gate 15 minutes or more late.
+        config:
+          meta:
+            role: label
+            known: departure
+            required: true
+            basis: basis
+            event_at: actual_departure_at
+            known_at: known_at
+            usual_rate: [0.02, 0.6]
+      - name: delay_minutes
+        data_type: integer
+        description: Negative if early. Some providers give it only for late flights.
+        config: {meta: {role: outcome, known: departure}}
+      - name: basis
+        data_type: varchar
+        description: What the label was measured from.
+        config:
+          meta:
+            role: outcome
+            known: departure
+            values: [actual_gate_time, provider_delay, board_estimate]
+      - name: actual_departure_at
+        data_type: timestamptz
+        description: When it left the gate.
+        config: {meta: {role: outcome, known: departure}}
+      - name: known_at
+        data_type: timestamptz
+        description: When the label became known.
+        config: {meta: {role: outcome, known: departure}}

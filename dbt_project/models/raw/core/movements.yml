@@ -1,0 +1,54 @@
+sources:
+  - name: raw
+    tables:
+      - name: movements
+        description: "Rows of an airport's own movements files."
+        config:
+          meta:
+            by_day: {domain: flights, column: scheduled_at, reach_days: 2}
+        columns:
+          - name: airport
+            data_type: varchar
+            description: IATA code of the airport that saw the movement.
+          - name: direction
+            data_type: varchar
+            description: Arrival or departure.
+          - name: carrier
+            data_type: varchar
+            description: Operating carrier.
+          - name: flight_number
+            data_type: varchar
+            description: Flight number, with no leading zeros.
+          - name: other_airport
+            data_type: varchar
+            description: IATA code of the far end.
+          - name: scheduled_at
+            data_type: timestamptz
+            description: Scheduled gate time.
+          - name: actual_at
+            data_type: timestamptz
+            description: Actual gate time. Null if unknown.
+          - name: gate
+            data_type: varchar
+            description: The gate finally used.
+          - name: tail_number
+            data_type: varchar
+            description: The aircraft that finally flew.
+          - name: aircraft_type
+            data_type: varchar
+            description: Its type.
+          - name: problem
+            data_type: varchar
+            description: Why the row is set aside. Null for a usable row.
+          - name: row_text
+            data_type: varchar
+            description: The row as it was read, if it is set aside.
+          - name: batch_id
+            data_type: varchar
+            description: The load or pull that brought the row.
+          - name: loaded_at
+            data_type: timestamptz
+            description: When it was loaded.
+          - name: is_simulated
+            data_type: boolean
+            description: Whether a simulator made it.

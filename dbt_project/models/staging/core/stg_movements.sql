@@ -1,0 +1,7 @@
+select
+    * exclude (problem, row_text),
+    direction = 'departure' as is_departure,
+    if(direction = 'departure', airport, other_airport) as origin,
+    if(direction = 'departure', other_airport, airport) as destination
+from {{ source('raw', 'movements') }}
+where {{ is_stale('scheduled_at::date', 'flights', reach_days=2) }}
