@@ -1,0 +1,13 @@
+"""Offblock: an airline data platform whose forecasts are free of hindsight."""
+
+import os
+
+# Set before any library is imported, and inherited by every child process.
+os.environ.update(
+    DAGSTER_DISABLE_TELEMETRY="1",
+    DBT_SEND_ANONYMOUS_USAGE_STATS="false",
+    DO_NOT_TRACK="1",
+    GX_ANALYTICS_ENABLED="false",
+)
+# A laptop shares its cores. Spinning OpenMP threads make training many times slower there.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")

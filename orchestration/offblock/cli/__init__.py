@@ -1,0 +1,37 @@
+"""The `offblock` command. Modules under `commands` import their libraries only when called."""
+
+import gc
+import sys
+
+import typer
+
+from offblock.discovery import discover
+from offblock.errors import OffblockError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="An airline data platform whose forecasts are free of hindsight. Its data lives in "
+        "OFFBLOCK_HOME, or ~/.offblock. Start with `offblock demo`.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for commands in discover("offblock.cli.commands", "app"):
+        app.add_typer(commands)
+    backtest = typer.Typer(help="Train on what was known, then test blind.", no_args_is_help=True)
+    for commands in discover("offblock.cli.commands", "backtest"):
+        backtest.add_typer(commands)
+    app.add_typer(backtest, name="backtest")
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # Importing dbt, Dagster and Great Expectations makes millions of objects that all stay alive.
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        build_app()(arguments, prog_name="offblock")
+    except (OffblockError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

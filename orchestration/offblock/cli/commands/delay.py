@@ -1,0 +1,64 @@
+"""`board`."""
+
+from typing import Annotated
+
+import typer
+
+from offblock.cli.options import Airports, Csv
+from offblock.cli.output import advise, print_table
+from offblock.home import Home
+
+app = typer.Typer()
+
+
+@app.command()
+def board(
+    airport: Airports = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Show only this many, the riskiest first.")
+    ] = None,
+    csv: Csv = False,
+) -> None:
+    """Departures from now to the end of tomorrow, with their risk of leaving late."""
+    show_board(Home.locate(), airport or [], limit, csv)
+
+
+def show_board(home: Home, codes: list[str], limit: int | None, csv: bool) -> None:
+    from zoneinfo import ZoneInfo
+
+    from offblock import airports, clock
+    from offblock.warehouse.connection import literal, records, scalar
+    from offblock.warehouse.published import open_published
+
+    wanted = ", ".join(literal(airports.find(code).iata) for code in codes)
+    where = f"where airport in ({wanted})" if wanted else ""
+    order = (
+        f"probability desc limit {limit}" if limit else "airport, scheduled_departure_at, carrier"
+    )
+    with open_published(home) as con:
+        query = f"from marts.delay_board {where} order by {order}"
+        columns, rows = con.sql(query).columns, records(con, query)
+        note = scalar(con, "select note from marts.builds where task = 'delay'")
+    if csv:
+        print_table(columns, (list(row.values()) for row in rows), csv)
+    elif rows:
+        print_table(
+            ["from", "local time", "flight", "to", "late", "60+", "median", "p90", "why"],
+            (
+                [
+                    row["airport"] + (" (simulated)" if row["is_simulated"] else ""),
+                    row["scheduled_departure_at"]
+                    .astimezone(ZoneInfo(airports.find(row["airport"]).time_zone))
+                    .strftime("%a %d %H:%M"),
+                    f"{row['carrier']} {row['flight_number'] or ''}",
+                    row["destination"],
+                    *(f"{row[name] or 0:4.0%}" for name in ("probability", "probability_60")),
+                    *(row[name] for name in ("median_minutes", "p90_minutes", "reasons")),
+                ]
+                for row in rows
+            ),
+            csv,
+        )
+        advise(f"As of {clock.iso(rows[0]['predicted_at'])}. Median and p90 are minutes of delay.")
+    if not rows:
+        advise(note or "The board is empty. `offblock run --airport IATA` fills it.")

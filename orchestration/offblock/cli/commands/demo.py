@@ -1,0 +1,60 @@
+"""`demo`."""
+
+import shlex
+import sys
+
+import typer
+
+from offblock.cli.commands.running import run_job
+from offblock.cli.output import advise, progress
+from offblock.errors import OffblockError
+from offblock.home import Home
+
+app = typer.Typer()
+MARKER = "demo.json"
+
+
+@app.command()
+def demo() -> None:
+    """Run the whole platform on embedded data, in ~/.offblock-demo unless OFFBLOCK_HOME is set."""
+    from offblock import clock
+    from offblock.discovery import discover
+    from offblock.records import loads, store
+
+    home = Home.locate(default="~/.offblock-demo")
+    _start_afresh(home)
+    as_of = clock.parse_as_of(None)
+    parts = sorted(discover("offblock.demo", "PART"), key=lambda part: part.order)
+    with progress() as say:
+        try:
+            for part in parts:
+                say(f"preparing: {part.title}")
+                part.prepare(home, as_of)
+        finally:
+            store.write_json(home.root / MARKER, {"last_load_id": loads.last_id(home)})
+    run_job(home, "run", clock.iso(as_of), [code for part in parts for code in part.airports])
+    for part in parts:
+        print(f"\n{part.title}\n{'=' * len(part.title)}")
+        part.show(home)
+    advise(
+        f"\nNext: export OFFBLOCK_HOME={shlex.quote(str(home.root))}\n"
+        f"then `{sys.argv[0]} ui` for the lineage, `serve` for the pages, or `sql QUERY`."
+    )
+
+
+def _start_afresh(home: Home) -> None:
+    """Clear what an earlier demo made, and nothing that a user put there."""
+    from offblock.records import loads, store
+    from offblock.warehouse import lock
+
+    marker = home.root / MARKER
+    is_empty = not any(path.is_file() and path.name != ".lock" for path in home.records.rglob("*"))
+    is_demo = marker.exists() and loads.last_id(home) <= store.read_json(marker)["last_load_id"]
+    if not (is_empty or is_demo):
+        raise OffblockError(
+            f"{home.root} holds your own records, and the demo would mix simulated data into "
+            "them. Point OFFBLOCK_HOME at an empty folder."
+        )
+    with lock.writer(home, "offblock demo", wait_seconds=0):
+        for folder in (home.records, home.published):
+            store.remove(folder)

@@ -1,0 +1,103 @@
+"""`load` and `loads`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from offblock.cli.options import Csv
+from offblock.cli.output import advise, print_table
+from offblock.errors import OffblockError
+from offblock.home import Home
+
+app = typer.Typer()
+loads_app = typer.Typer(invoke_without_command=True)
+app.add_typer(loads_app, name="loads")
+
+
+class Kind(StrEnum):
+    flights = "flights"
+    weather = "weather"
+    bookings = "bookings"
+
+
+class DateOrder(StrEnum):
+    mdy = "mdy"
+    dmy = "dmy"
+
+
+@app.command()
+def load(
+    kind: Kind,
+    paths: Annotated[list[Path], typer.Argument(help="Files, or folders of them.")],
+    dates: Annotated[
+        DateOrder | None, typer.Option(help="How to read a date like 01/02/2024.")
+    ] = None,
+) -> None:
+    """Add files to the raw records. Loading a file twice changes nothing."""
+    from offblock.sources import files
+
+    home, refused = Home.locate(), []
+    options = {"dates": dates.value} if dates else {}
+    for path in files.expand(paths):
+        try:
+            receipt = files.load(home, kind.value, path, options=options)
+        except OffblockError as error:
+            refused.append(str(error))
+            continue
+        number = receipt.load.load_id
+        if not receipt.is_new:
+            print(f"{path.name}: already loaded, as load {number}. Nothing changed.")
+            continue
+        aside = receipt.set_aside.total()
+        print(f"{path.name}: {receipt.rows:,} rows loaded, {aside:,} set aside (load {number}).")
+        if aside:
+            print(f"  {files.describe(receipt.set_aside)}. See `offblock loads show {number}`.")
+    if refused:
+        raise OffblockError("\n".join(refused))
+    advise("Next: `offblock run` to forecast, or `offblock build` for the marts alone.")
+
+
+@loads_app.callback()
+def loads(context: typer.Context, csv: Csv = False) -> None:
+    """List the loaded files, show the rows set aside, or retract a load."""
+    if context.invoked_subcommand:
+        return
+    from offblock.records.loads import history
+    from offblock.sources import files
+
+    home = Home.locate()
+    receipts = [files.receipt(home, load) for load in history(home)]
+    print_table(
+        ["load", "kind", "file", "loaded_at", "rows", "set_aside", "is_simulated", "retracted_at"],
+        (
+            [
+                *(r.load.load_id, r.load.kind, r.load.name, r.load.loaded_at),
+                *(r.rows, r.set_aside.total(), r.load.is_simulated, r.load.retracted_at),
+            ]
+            for r in receipts
+        ),
+        csv,
+    )
+    if not csv:
+        advise("To take a load back: `offblock loads retract LOAD`.")
+
+
+@loads_app.command()
+def show(load: int, csv: Csv = False) -> None:
+    """Show the rows of a load that were set aside, each with its reason."""
+    from offblock.records.loads import find
+    from offblock.sources.files import set_aside_rows
+
+    home = Home.locate()
+    print_table(["reason", "row"], set_aside_rows(home, find(home, load)), csv)
+
+
+@loads_app.command()
+def retract(load: int) -> None:
+    """Stop using a file that was loaded by mistake. The record of it stays."""
+    from offblock.records.loads import retract as retract_load
+
+    print(f"Load {load} ({retract_load(Home.locate(), load).name}) is retracted.")
+    advise("Its rows leave the marts at the next `offblock run` or `offblock build`.")

@@ -1,0 +1,38 @@
+"""`sql`."""
+
+from itertools import chain, islice
+
+import typer
+
+from offblock.cli.options import Csv
+from offblock.cli.output import advise, print_table
+from offblock.errors import OffblockError
+from offblock.home import Home
+
+app = typer.Typer()
+MOST_ROWS_IN_A_TABLE = 10_000
+
+
+@app.command()
+def sql(query: str, csv: Csv = False) -> None:
+    """Query the published marts, read-only. Times are shown in UTC."""
+    show_query(Home.locate(), query, csv)
+
+
+def show_query(home: Home, query: str, csv: bool = False) -> None:
+    import duckdb
+
+    from offblock.warehouse.published import open_published
+
+    with open_published(home) as con:
+        try:
+            if (result := con.sql(query)) is None:
+                return
+            casts = ", ".join(f"#{number + 1}::varchar" for number in range(len(result.columns)))
+            texts = con.execute(result.project(casts).sql_query())
+            rows = chain.from_iterable(iter(lambda: texts.fetchmany(MOST_ROWS_IN_A_TABLE), []))
+            print_table(result.columns, rows if csv else islice(rows, MOST_ROWS_IN_A_TABLE), csv)
+            if next(rows, None):
+                advise(f"Only the first {MOST_ROWS_IN_A_TABLE:,} rows are shown. --csv prints all.")
+        except duckdb.Error as error:
+            raise OffblockError(f'{error}\n`offblock sql "show tables"` lists the marts.') from None

@@ -1,0 +1,1 @@
+"""Each module here has `build(home) -> Definitions`, and all of them are merged."""

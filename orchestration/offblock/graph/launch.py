@@ -1,0 +1,66 @@
+"""Runs a Dagster job in this process, so that a command does what the schedule does."""
+
+import logging
+from collections.abc import Callable, Sequence
+from zoneinfo import ZoneInfo
+
+import dagster as dg
+
+from offblock import airports, clock, runlog, settings
+from offblock.errors import OffblockError
+from offblock.graph import instance, resources
+from offblock.graph.assembly import build_definitions
+from offblock.graph.specs import FIRST_PARTITION
+from offblock.home import Home
+from offblock.records import predictions
+
+JOBS = {"run": "nightly", "build": "build"}
+QUIET = {"console": {"config": {"log_level": "CRITICAL"}}}
+
+
+def launch(
+    home: Home,
+    command: str,
+    as_of: str | None = None,
+    codes: Sequence[str] = (),
+    say: Callable[[str], None] = lambda message: None,
+    days: tuple[str, str] | None = None,
+) -> runlog.Entry:
+    """Run `run` or `build`. `days`, the first and last partition, makes it a backfill."""
+    instant = clock.parse_as_of(as_of)
+    if command == "run":
+        predictions.require_forward(home, instant)
+    config = {
+        "command": command,
+        "as_of": as_of or "",
+        "airports": [airports.find(code).iata for code in codes],
+    }
+    local = min(instant, clock.now()).astimezone(ZoneInfo(settings.load(home).time_zone))
+    first, last = days or [max(f"{local:%Y-%m-%d}", FIRST_PARTITION)] * 2
+    # It warns of each check that gave no result, which is how a task with no data is skipped.
+    logging.getLogger("dagster._core.execution.plan.active").setLevel(logging.ERROR)
+    say("reading the dbt project")
+    job = build_definitions(home).resolve_job_def(JOBS[command])
+    resources.listeners.append(say)
+    try:
+        with dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster:
+            result = job.execute_in_process(
+                run_config={"resources": {"run": {"config": config}}, "loggers": QUIET},
+                instance=dagster,
+                tags={resources.FIRST_PARTITION_TAG: first, resources.LAST_PARTITION_TAG: last},
+                raise_on_error=False,
+            )
+    finally:
+        resources.listeners.remove(say)
+    entry = runlog.find(home, result.run_id)
+    if entry is None or not (result.success or entry.failures):
+        raise OffblockError(f"The run failed. {_first_error(result)}")
+    return entry
+
+
+def _first_error(result: dg.ExecuteInProcessResult) -> str:
+    errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
+    error = next(filter(None, errors), None)
+    while error and error.cause:
+        error = error.cause
+    return str(error.message).strip() if error else "See it in `offblock ui`."

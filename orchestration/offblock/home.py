@@ -1,0 +1,67 @@
+"""Where everything lives."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Home:
+    """One installation's data. Only `records` and the settings file need a backup."""
+
+    root: Path
+
+    @classmethod
+    def locate(cls, default: str = "~/.offblock") -> "Home":
+        """The home named by OFFBLOCK_HOME, else the default."""
+        return cls(Path(os.environ.get("OFFBLOCK_HOME") or default).expanduser().resolve())
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "offblock.toml"
+
+    @property
+    def records(self) -> Path:
+        """Append-only: raw data, issued predictions, model versions, overrides and alerts."""
+        return self.root / "records"
+
+    @property
+    def warehouse(self) -> Path:
+        """Private and disposable: it rebuilds from the records."""
+        return self.root / "warehouse"
+
+    @property
+    def work_file(self) -> Path:
+        return self.warehouse / "work.duckdb"
+
+    @property
+    def cache(self) -> Path:
+        """What depends on the installed code alone, so homes can share it by OFFBLOCK_CACHE."""
+        shared = os.environ.get("OFFBLOCK_CACHE")
+        return Path(shared).expanduser().resolve() if shared else self.warehouse / "cache"
+
+    @property
+    def published(self) -> Path:
+        return self.root / "published"
+
+    @property
+    def published_file(self) -> Path:
+        """The database that analysts open."""
+        return self.published / "offblock.duckdb"
+
+    @property
+    def board_file(self) -> Path:
+        """The board as rescored since the last nightly run."""
+        return self.published / "board.duckdb"
+
+    @property
+    def reports(self) -> Path:
+        return self.root / "reports"
+
+    @property
+    def logs(self) -> Path:
+        return self.root / "logs"
+
+    @property
+    def dagster(self) -> Path:
+        return self.root / "dagster"

@@ -1,0 +1,1 @@
+"""Model versions and champions: one mechanism for every task."""

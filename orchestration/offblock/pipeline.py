@@ -1,0 +1,146 @@
+"""The steps of the nightly job. The Dagster assets call these, and add nothing of their own."""
+
+from collections.abc import Callable
+from typing import Any
+
+from offblock import clock, code_version, declarations
+from offblock.errors import OffblockError
+from offblock.models import registry
+from offblock.quality import checks, gate
+from offblock.run import Run
+from offblock.tasks.base import CORE, Outcome, Task, all_tasks
+from offblock.warehouse import days, dbt, raw, tables
+from offblock.warehouse import publish as publisher
+from offblock.warehouse.connection import exists, records
+from offblock.warehouse.published import open_published
+
+MODEL_STEPS = ("train", "score", "monitor")
+
+
+def sync(run: Run) -> dict[str, int]:
+    """Bring the raw tables up to date with the records. Returns their usable rows."""
+    if run.command == "run":
+        for task in all_tasks().values():
+            task.collect(run)
+    with run.step(CORE, "reading the records"), run.connect() as con:
+        _ = run.last_load_id
+        gate.reopen(con, *all_tasks())
+        return raw.sync(run.home, con, run.as_of, run.forced_days)
+
+
+def build(run: Run, task: Task) -> dict[str, float] | None:
+    """Build a task's dbt models. Returns each one's seconds, or None if the task is skipped."""
+    with run.step(task.name, "building"):
+        with run.connect() as con:
+            gate.reopen(con, task.name)
+            if reason := task.skip_reason(run, con):
+                run.report(task.name, "skipped", reason)
+                return None
+            task.plan(run, con)
+        names = [model.name for model in dbt.models(run.home).values() if model.task == task.name]
+        seconds = dbt.build(run.home, names, lambda name: run.say(f"{task.name}: building {name}"))
+        with run.connect() as con:
+            days.settle(con, task.domains)
+            gate.mark(con, task.name, "build")
+        return seconds
+
+
+def run_directly(run: Run, *, with_audit: bool = True) -> None:
+    """The whole job with no Dagster around it, for a warm process that runs many nights."""
+    sync(run)
+    for task in all_tasks().values():
+        if build(run, task) is None:
+            continue
+        if blocking := [f for f in checks.check(run, task.name, with_audit=with_audit) if f.blocks]:
+            raise OffblockError("\n".join(map(str, blocking)))
+        if task.has_model and run.command != "build":
+            train(run, task)
+            score(run, task)
+        publish(run, task)
+
+
+def build_facts(run: Run) -> None:
+    """The shortcut for commands that read the facts in a sandbox, and publish no mart."""
+    core = all_tasks()[CORE]
+    domains = [domain for domain in core.domains if not domain.endswith("_as_of")]
+    models = [m for m in dbt.models(run.home).values() if m.task == CORE and m.schema != "marts"]
+    with run.step(CORE, "building the facts"):
+        with run.connect() as con:
+            gate.reopen(con, *all_tasks())
+            raw.sync(run.home, con, run.as_of)
+            is_current = all(exists(con, model.qualified) for model in models)
+            if is_current and not any(days.stale(con, domain) for domain in domains):
+                return
+        dbt.build(run.home, [model.name for model in models])
+        with run.connect() as con:
+            days.settle(con, domains)
+
+
+def train(run: Run, task: Task) -> Outcome:
+    return _model_step(run, task, "train", task.train)
+
+
+def score(run: Run, task: Task) -> Outcome:
+    return _model_step(run, task, "score", task.score)
+
+
+def _model_step(run: Run, task: Task, name: str, step: Callable[[Run], Outcome]) -> Outcome:
+    with run.step(task.name, name):
+        with run.connect() as con:
+            gate.require(con, task.name, "build", "checks")
+        outcome = step(run)
+        with run.connect() as con:
+            gate.mark(con, task.name, name, outcome.note, outcome.is_degraded)
+        return outcome
+
+
+def publish(run: Run, task: Task) -> None:
+    """Publish a task's marts, model and scores together, if this very build passed its checks."""
+    with run.step(task.name, "publishing"):
+        with_scores = task.has_model and run.command != "build"
+        with run.connect() as con:
+            gate.require(con, task.name, "build", "checks", *(["score"] if with_scores else []))
+            status, note = gate.outcome(con, task.name, "score")
+            for name, rows in registry.mart_rows(run.home, task.name).items():
+                tables.write_shared(con, name, task.name, rows)
+            others = [other for other in all_tasks().values() if task.name == CORE]
+            reasons = {other.name: other.skip_reason(run, con) for other in others}
+        row = _build_row(run, task.name, status, note)
+        if with_scores:
+            row |= {"scores_id": run.run_id, "scores_as_of_at": run.as_of}
+        elif task.has_model:
+            row |= _published_scores(run, task)
+        publisher.publish(
+            run.home,
+            row,
+            keep=[
+                t for t in declarations.marts() if t.written_by in MODEL_STEPS and not with_scores
+            ],
+            skipped=[_build_row(run, name, "skipped", why) for name, why in reasons.items() if why],
+        )
+        if with_scores:
+            task.after_publish(run)
+        run.report(task.name, status, note)
+
+
+def _build_row(run: Run, task: str, status: str, note: str) -> dict[str, Any]:
+    return {
+        "task": task,
+        "status": status,
+        "note": note,
+        "as_of_at": run.as_of,
+        "built_at": clock.now(),
+        "build_id": run.run_id,
+        "last_load_id": run.last_load_id,
+        "code_version": code_version.of_models(),
+    }
+
+
+def _published_scores(run: Run, task: Task) -> dict[str, Any]:
+    """A build without training leaves the scores as they were."""
+    try:
+        with open_published(run.home) as con:
+            query = "select scores_id, scores_as_of_at from marts.builds where task = ?"
+            return next(iter(records(con, query, task.name)), {})
+    except OffblockError:
+        return {}

@@ -1,0 +1,1 @@
+"""What cannot be rebuilt: append-only files, each with a format version."""

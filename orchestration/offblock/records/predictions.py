@@ -1,0 +1,60 @@
+"""Issued predictions: one Parquet file for each issue, never rewritten."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from offblock import clock
+from offblock.errors import OffblockError
+from offblock.home import Home
+from offblock.records import store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Issue:
+    """`issue_id` is the as-of time and a serial number, so it sorts in order of issue."""
+
+    issue_id: str
+    path: Path
+
+    @property
+    def as_of(self) -> datetime:
+        return datetime.fromisoformat(self.issue_id.partition("-")[0])
+
+
+def issues(home: Home, task: str = "*") -> list[Issue]:
+    paths = (home.records / "predictions").glob(f"{task}/*/[0-9]*.parquet")
+    return [Issue(path.stem, path) for path in sorted(paths, key=lambda path: path.name)]
+
+
+def issue(home: Home, task: str, as_of: datetime, rows: "pd.DataFrame") -> Issue:
+    """Record `rows`, adding `issue_id`. The caller holds the writer lock."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    require_forward(home, as_of)
+    folder = home.records / "predictions" / task / f"{as_of:%Y-%m}"
+    serial = len(list(folder.glob(f"{clock.stamp(as_of)}-*.parquet"))) + 1
+    issue_id = f"{clock.stamp(as_of)}-{serial:03d}"
+    table = pa.Table.from_pandas(rows.assign(issue_id=issue_id), preserve_index=False)
+    table = table.replace_schema_metadata({"format": str(store.FORMAT)})
+    path = folder / f"{issue_id}.parquet"
+    with store.atomically(path) as scratch:
+        pq.write_table(table, scratch, compression="zstd")
+    return Issue(issue_id, path)
+
+
+def require_forward(home: Home, as_of: datetime) -> None:
+    """Refuse to predict from an earlier time than the home already has."""
+    issued = issues(home)
+    if issued and as_of < issued[-1].as_of:
+        raise OffblockError(
+            f"This home has issued predictions as of {clock.iso(issued[-1].as_of)}, and "
+            f"{clock.iso(as_of)} is earlier. Issued predictions only move forward. To run an "
+            "earlier time, set OFFBLOCK_HOME to a new folder and load the same files there, or "
+            "use `offblock backtest`, which issues nothing."
+        )

@@ -1,0 +1,89 @@
+"""One pass over a home: its as-of time, its options, and the log of how it went."""
+
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any
+
+import duckdb
+
+from offblock import clock, runlog, settings
+from offblock.home import Home
+from offblock.records import loads, predictions
+from offblock.settings import Settings
+from offblock.warehouse import lock, work
+from offblock.warehouse.connection import Connection, connect
+
+
+@dataclass
+class Run:
+    home: Home
+    as_of: datetime
+    command: str = "run"
+    airports: tuple[str, ...] = ()
+    """Asked for on top of those in the settings and those forecast before."""
+    is_as_of_given: bool = False
+    """The user named the time, so the wall clock says nothing about a missed night."""
+    may_train: bool = True
+    """If not, a task scores with its champion and trains only when it has none."""
+    forced_days: tuple[date, ...] = ()
+    """Days to rebuild even if nothing changed: the partitions of a backfill."""
+    say: Callable[[str], None] = lambda message: None
+    """Shows progress."""
+    run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    is_logged: bool = True
+    loaded_models: dict[tuple[str, str, str], Any] = field(default_factory=dict)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return settings.load(self.home)
+
+    @cached_property
+    def last_load_id(self) -> int:
+        """The newest load that this run has seen."""
+        return loads.last_id(self.home)
+
+    def connect(self) -> Connection:
+        """A connection to the work file. Close it before dbt, a sandbox or a publish runs."""
+        return connect(self.home.work_file, memory_limit=self.settings.memory_limit)
+
+    @contextmanager
+    def writing(self, wait_seconds: float = lock.WAIT_SECONDS) -> Iterator["Run"]:
+        """Hold the writer lock, with a work file that this code can build on."""
+        with lock.writer(self.home, f"offblock {self.command}", wait_seconds, self.say):
+            if self.command in ("run", "rescore", "replay"):
+                predictions.require_forward(self.home, self.as_of)
+            self.note(started_at=clock.iso(clock.now()))
+            work.prepare(self.home)
+            yield self
+            self.note(finished_at=clock.iso(clock.now()))
+
+    @contextmanager
+    def step(self, task: str, name: str) -> Iterator[None]:
+        """Show a step's start, and log its failure against its task."""
+        self.say(f"{task}: {name}")
+        try:
+            yield
+        except Exception as error:
+            self.report(task, "failed", f"{name}: {error}")
+            if isinstance(error, duckdb.FatalException) or "corrupt" in str(error).lower():
+                work.discard(self.home)
+            raise
+
+    def report(self, task: str, status: runlog.Status, note: str = "") -> None:
+        if self.is_logged:
+            runlog.set_task(self.home, self.run_id, task, status, note)
+
+    def note(self, **values: object) -> None:
+        if self.is_logged:
+            runlog.update(
+                self.home,
+                self.run_id,
+                command=self.command,
+                as_of=clock.iso(self.as_of),
+                is_as_of_given=self.is_as_of_given,
+                **values,
+            )

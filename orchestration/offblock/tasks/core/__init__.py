@@ -1,0 +1,1 @@
+"""The flights and the weather, on which the other tasks build."""

@@ -1,0 +1,1 @@
+"""Will this departure leave late, by how much, and why?"""

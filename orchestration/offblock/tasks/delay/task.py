@@ -1,0 +1,104 @@
+"""The delay task's part in the nightly job."""
+
+from datetime import date, timedelta
+from functools import partial
+
+from offblock import clock, code_version
+from offblock.run import Run
+from offblock.tasks.base import Outcome, Task
+from offblock.tasks.delay import scope
+from offblock.warehouse import days, issued
+from offblock.warehouse.connection import Connection, scalar
+
+# A flight's earliest cutoff falls at most this many days before its date, in any time zone.
+DAYS_AHEAD = 3
+
+
+class DelayTask(Task):
+    name = scope.TASK
+    domains = ("delay",)
+
+    def skip_reason(self, run: Run, con: Connection) -> str | None:
+        if scope.forecast_airports(run, con):
+            return None
+        busiest = scalar(con, "select mode(origin) from facts.fct_schedules")
+        if not busiest:
+            return "No flights are loaded. Add some with `offblock load flights`."
+        if named := [*run.airports, *run.settings.airports]:
+            return f"No departures from {', '.join(named)} are loaded. The busiest is {busiest}."
+        return f"No airport is chosen. Name one, as in `offblock run --airport {busiest}`."
+
+    def plan(self, run: Run, con: Connection) -> None:
+        chosen = scope.forecast_airports(run, con)
+        first = scope.first_training_day(run.home, run.as_of)
+        stale = days.plan(con, "delay", _day_versions(run, con, chosen, first), run.forced_days)
+        wanted = stale & days.versions(con, "delay").keys()
+        scope.add_holidays(con, chosen)
+        issued.sync(run.home, con, self.name, "marts.delay_predictions")
+        scope.ask(con, chosen, first, wanted, scope.TRAINING_HORIZONS, run.as_of)
+
+    def train(self, run: Run) -> Outcome:
+        from offblock.models.training import Problem, retrain
+        from offblock.tasks.delay import learning
+
+        metrics: dict[str, float | int | str] = {}
+        with run.connect() as con:
+            for airport in scope.forecast_airports(run, con):
+                if not learning.has_features(con, airport):
+                    continue
+                examples = partial(learning.examples, con, airport)
+                lineup = learning.lineup(airport)
+                problem = Problem(self.name, airport.scope, lineup, examples, airport.is_simulated)
+                version = retrain(run, problem).version
+                metrics[f"{airport.iata} model"] = f"{version.version} ({version.recipe})"
+                metrics[f"{airport.iata} training rows"] = version.training_rows
+                for name, value in version.metrics.get(version.recipe, {}).items():
+                    metrics[f"{airport.iata} held-back {name}"] = value
+        return Outcome(metrics=metrics)
+
+    def score(self, run: Run) -> Outcome:
+        from offblock.tasks.delay import board
+
+        with run.connect() as con:
+            chosen = scope.forecast_airports(run, con)
+            rows = board.predict(run, con, chosen)
+            board.issue(run, con, rows)
+            if not len(rows):
+                return Outcome(_why_empty(run, con, chosen), {"departures": 0})
+        return Outcome(
+            board.describe(rows),
+            {"departures": len(rows), "mean probability": float(rows.probability.mean())},
+        )
+
+
+def _day_versions(
+    run: Run, con: Connection, chosen: list[scope.Airport], first: date
+) -> dict[date, str]:
+    """A day's features change with the facts in reach of it, and with the as-of while recent."""
+    flights, weather = days.versions(con, "flights"), days.versions(con, "weather")
+    today = run.as_of.date()
+    versions = {}
+    for day in scope.between(first, today + timedelta(DAYS_AHEAD)):
+        if day in flights:
+            reach = scope.between(day - timedelta(scope.LOOKBACK_DAYS), day + timedelta(2))
+            versions[day] = code_version.digest(
+                chosen,
+                run.as_of if day >= today - timedelta(DAYS_AHEAD) else "past",
+                *((flights.get(each), weather.get(each)) for each in reach),
+            )
+    return versions
+
+
+def _why_empty(run: Run, con: Connection, chosen: list[scope.Airport]) -> str:
+    codes = [airport.iata for airport in chosen]
+    query = "select min(flight_date), max(flight_date) from facts.fct_schedules where origin in ?"
+    first, last = con.execute(query, [codes]).fetchall()[0]
+    example = max(first, last - timedelta(7))
+    return (
+        f"The board is empty: no departure from {', '.join(codes)} is known between "
+        f"{clock.iso(run.as_of)} and the end of the next day. The flights loaded run from {first} "
+        f"to {last}. To forecast from within an archive, add --as-of {example}T09:00:00Z."
+    )
+
+
+TASK = DelayTask()

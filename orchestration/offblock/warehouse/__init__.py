@@ -1,0 +1,1 @@
+"""The disposable DuckDB warehouse: built privately, checked, then published by atomic rename."""

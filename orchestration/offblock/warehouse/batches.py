@@ -1,0 +1,109 @@
+"""A batch is a piece of the records that parses into raw tables. Parsed copies are a cache."""
+
+import glob
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from offblock import code_version, declarations, settings
+from offblock.home import Home
+from offblock.records import store
+from offblock.warehouse import tables
+from offblock.warehouse.connection import Connection, connect, literal
+
+
+@dataclass(frozen=True)
+class Batch:
+    batch_id: str
+    """Usable as a folder name, and different whenever the content is."""
+    source: str
+    loaded_at: datetime
+    parse: Callable[["RawWriter"], None]
+    is_live: bool = False
+    """Its facts became known on receipt, by `loaded_at` at the latest. Otherwise an archive."""
+    is_simulated: bool = False
+
+
+@dataclass(frozen=True)
+class Part:
+    """One Parquet file of a raw table."""
+
+    table: str
+    file_name: str
+    rows: int
+    """Usable rows only."""
+    days: list[date]
+    set_aside: dict[str, int]
+
+
+@dataclass
+class RawWriter:
+    """What a parser writes to. `con` and `scratch` are its own, and are gone afterwards."""
+
+    con: Connection
+    scratch: Path
+    batch: Batch
+    folder: Path
+    parts: list[Part] = field(default_factory=list)
+
+    def write(self, table_name: str, query: str) -> Part:
+        """Store a query's rows in a raw table. A row with a `problem` is set aside."""
+        table = declarations.tables()[f"raw.{table_name}"]
+        stamped = f"""
+            select *, {literal(self.batch.batch_id)} as batch_id,
+                {literal(self.batch.loaded_at)} as loaded_at,
+                {self.batch.is_simulated} as is_simulated
+            from ({query})"""
+        columns = tables.select_declared(table, self.con.sql(stamped).columns)
+        path = self.folder / f"{table_name}-{len(self.parts)}.parquet"
+        self.con.execute(f"copy (select {columns} from ({stamped})) to {literal(path)}")
+        day = f"{table.by_day.column}::date" if table.by_day else "null"
+        counts: list[tuple[Any, Any, int]] = self.con.execute(
+            f"select problem, if(problem is null, {day}, null), count(*) "
+            f"from read_parquet({parquet_list([path])}) group by all order by all"
+        ).fetchall()
+        part = Part(
+            table_name,
+            path.name,
+            rows=sum(count for problem, _, count in counts if problem is None),
+            days=[day for _, day, _ in counts if day],
+            set_aside={problem: count for problem, _, count in counts if problem},
+        )
+        self.parts.append(part)
+        return part
+
+
+def parquet_list(paths: list[Path]) -> str:
+    """Arguments for `read_parquet` that mean these very files, whatever their names hold."""
+    return f"[{', '.join(literal(glob.escape(str(p))) for p in paths)}], hive_partitioning = false"
+
+
+def folder_of(home: Home, batch: Batch) -> Path:
+    return home.warehouse / "parsed" / f"{code_version.of_parsers()}-{batch.batch_id}"
+
+
+def parsed(home: Home, batch: Batch) -> list[Part]:
+    """The batch's parts, parsing it if this code has not yet."""
+    folder = folder_of(home, batch)
+    if not folder.exists():
+        _parse(home, batch, folder)
+    return [
+        Part(**{**part, "days": [date.fromisoformat(day) for day in part["days"]]})
+        for part in json.loads((folder / "parts.json").read_text(encoding="utf-8"))
+    ]
+
+
+def _parse(home: Home, batch: Batch, folder: Path) -> None:
+    with store.atomically(folder) as unfinished:
+        scratch = unfinished / "scratch"
+        scratch.mkdir(parents=True)
+        limit = settings.load(home).memory_limit
+        with connect(memory_limit=limit, temp_directory=str(scratch / "spill")) as con:
+            writer = RawWriter(con, scratch, batch, unfinished)
+            batch.parse(writer)
+        store.remove(scratch)
+        summary = json.dumps([asdict(part) for part in writer.parts], default=str)
+        (unfinished / "parts.json").write_text(summary, encoding="utf-8")

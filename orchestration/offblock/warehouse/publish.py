@@ -1,0 +1,154 @@
+"""Publishes one task's marts: update a private copy of the database, then rename it into place."""
+
+import shutil
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from offblock import declarations
+from offblock.home import Home
+from offblock.records import store
+from offblock.warehouse import days, tables
+from offblock.warehouse.connection import Connection, connect, exists, literal, scalar
+from offblock_expectations.declarations import Table
+
+# Analysts' tools lag behind DuckDB's releases.
+STORAGE_VERSION = "v1.2.0"
+
+
+def unpublished_rows(home: Home, con: Connection, table: Table) -> str:
+    """A query, for the work file, of the rows that the next publish would copy."""
+    if not table.by_day:
+        return f"select * from work.{table.qualified}"
+    wanted = days.versions(con, table.by_day.domain)
+    changed = _changed(wanted, _published_days(home.published_file, table))
+    return f"select * from work.{table.qualified} where {_on_days(table, changed)}"
+
+
+def publish(
+    home: Home,
+    build: Mapping[str, Any],
+    *,
+    keep: Collection[Table] = (),
+    skipped: Collection[Mapping[str, Any]] = (),
+) -> None:
+    """Publish the task of `build`, a row of `marts.builds`, except the tables in `keep`.
+
+    The tasks in `skipped` have no data, so their marts are emptied in the same step.
+    """
+    task = build["task"]
+    with connect(home.work_file) as work:
+        versions = {
+            table: days.versions(work, table.by_day.domain)
+            for table in declarations.marts(task)
+            if table.by_day
+        }
+    is_sound = _is_readable(home.published_file)
+    with _replacing(home.published_file, start_from_it=is_sound) as con:
+        con.execute(f"attach {literal(home.work_file)} as work (read_only)")
+        con.execute("begin; create schema if not exists meta")
+        con.execute("create table if not exists meta.days (mart text, day date, version text)")
+        for table in declarations.marts():
+            if not exists(con, table.qualified):
+                tables.create(con, table)
+        for table in declarations.marts(task):
+            if table in versions:
+                before = _published_days(home.published_file, table)
+                _copy_days(con, table, versions[table], before)
+            elif table not in keep:
+                tables.create(con, table)
+                con.execute(f"insert into {table.qualified} by name from work.{table.qualified}")
+        for row in skipped:
+            for table in declarations.marts(row["task"]):
+                _copy_days(con, table, {}, {})
+        for row in (build, *skipped):
+            _copy_shared(con, row, keep)
+        con.execute("commit")
+
+
+def publish_board(home: Home, task: str, scores_id: str, marts: Mapping[str, Any]) -> None:
+    """Publish a few small marts that stand in for those of one nightly build."""
+    with _replacing(home.board_file, start_from_it=False) as con:
+        for name, rows in marts.items():
+            tables.write(con, name, rows)
+        con.execute("create schema meta")
+        con.execute(
+            "create table meta.follows as select ? as task, ? as scores_id", [task, scores_id]
+        )
+
+
+@contextmanager
+def _replacing(path: Path, *, start_from_it: bool) -> Iterator[Connection]:
+    with store.atomically(path) as scratch:
+        if start_from_it:
+            shutil.copyfile(path, scratch)
+        with connect(scratch, storage_compatibility_version=STORAGE_VERSION) as con:
+            yield con
+            # Closing would checkpoint too, but silently lose the rows if the disk is full.
+            con.execute("checkpoint")
+        scratch.chmod(0o444)
+
+
+def _copy_days(
+    con: Connection, table: Table, wanted: Mapping[date, str], before: Mapping[date, str]
+) -> None:
+    changed = _changed(wanted, before)
+    if before.keys() <= changed:
+        tables.create(con, table)
+    else:
+        con.execute(f"delete from {table.qualified} where {_on_days(table, changed)}")
+    if changed:
+        rows = f"from work.{table.qualified} where {_on_days(table, changed)}"
+        con.execute(f"insert into {table.qualified} by name {rows}")
+    con.execute("delete from meta.days where mart = ?", [table.name])
+    listed = [{"mart": table.name, "day": day, "version": v} for day, v in wanted.items()]
+    tables.append(con, "meta.days", listed)
+
+
+def _copy_shared(con: Connection, build: Mapping[str, Any], keep: Collection[Table]) -> None:
+    """Replace one task's rows in the shared marts, carrying the others' over to today's columns."""
+    task = literal(build["task"])
+    for table in declarations.marts("shared"):
+        if table in keep:
+            continue
+        name = table.qualified
+        declared = tables.select_declared(table, con.sql(f"from {name}").columns)
+        others = con.sql(f"select {declared} from {name} where task != {task}").to_arrow_table()
+        tables.write(con, name, others)
+        con.execute(f"insert into {name} by name from work.{name} where task = {task}")
+    tables.append(con, "marts.builds", [dict(build)])
+
+
+def _changed(wanted: Mapping[date, str], before: Mapping[date, str]) -> set[date]:
+    return {day for day in {*wanted, *before} if wanted.get(day) != before.get(day)}
+
+
+def _on_days(table: Table, these: Collection[date]) -> str:
+    assert table.by_day
+    listed = ", ".join(literal(day) for day in sorted(these))
+    column = table.by_day.column
+    # A row with no day belongs to no version. It is always selected, so that the contracts see it.
+    return f"({column}::date in (select unnest([{listed}]::date[])) or {column} is null)"
+
+
+def _published_days(path: Path, table: Table) -> dict[date, str]:
+    try:
+        with connect() as con:
+            con.execute(f"attach {literal(path)} as published (read_only)")
+            query = "select day, version from published.meta.days where mart = ?"
+            return dict(con.execute(query, [table.name]).fetchall())
+    except duckdb.Error:
+        return {}
+
+
+def _is_readable(path: Path) -> bool:
+    try:
+        with connect() as con:
+            con.execute(f"attach {literal(path)} as published (read_only)")
+            return scalar(con, "select count(version) from published.meta.days") is not None
+    except duckdb.Error:
+        return False

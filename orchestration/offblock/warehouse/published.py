@@ -1,0 +1,44 @@
+"""Reads what is published. A reader keeps its version, however many are published meanwhile."""
+
+import duckdb
+
+from offblock.errors import OffblockError
+from offblock.home import Home
+from offblock.warehouse.connection import Connection, connect, literal, scalar
+
+
+def open_published(home: Home) -> Connection:
+    """A read-only connection on which `marts.delay_board` is the latest rescored board."""
+    if not home.published_file.exists():
+        raise OffblockError(
+            f"Nothing is published in {home.root} yet. Load some data and run `offblock build` "
+            "or `offblock run`, or set OFFBLOCK_HOME to the home that you meant."
+        )
+    con = connect()
+    try:
+        # Attached, because a second `connect` to a path would reuse the file first opened there.
+        con.execute(f"attach {literal(home.published_file)} as offblock (read_only)")
+        con.execute("use offblock")
+        path = "offblock.marts"
+        if _attach_board(home, con):
+            path = f"rescored.marts,{path}"
+        con.execute(f"set search_path = '{path}'")
+    except duckdb.Error as error:
+        con.close()
+        raise OffblockError(
+            f"{home.published_file} cannot be read ({error}). `offblock run` rebuilds it."
+        ) from None
+    return con
+
+
+def _attach_board(home: Home, con: Connection) -> bool:
+    """Attach the rescored board, if it follows the published nightly run and not an older one."""
+    try:
+        con.execute(f"attach {literal(home.board_file)} as rescored (read_only)")
+        follows = "from rescored.meta.follows join offblock.marts.builds using (task, scores_id)"
+        if scalar(con, f"select count(*) {follows}"):
+            return True
+    except duckdb.Error:
+        pass  # There is no such board, or it is damaged: the nightly one stands.
+    con.execute("detach database if exists rescored")
+    return False
