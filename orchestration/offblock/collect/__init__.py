@@ -1,0 +1,1 @@
+"""Asks outside services for data, and keeps each reply as it was received."""
