@@ -1,16 +1,22 @@
 """The rule, fixed beforehand, by which one recipe replaces another."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from offblock_ml.examples import Examples, Floats, fit, probability
 from offblock_ml.metrics import block_bootstrap, log_losses, summary
 
 CONFIDENCE = 0.9
 FEWEST_OF_EACH_CLASS = 20
+SANITY_ROWS = 10_000
+SANITY_FEWEST_ROWS = 1000
+SANITY_GAP = 0.1
+SANITY_LOSS_RATIO = 1.1
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,7 @@ class Lineup:
     baseline: str
     """The recipe to beat, and the one used while history is short."""
     holdout_days: int
-    """The recent window held back for a contest; at most a third of the history."""
+    """The days that a contest is judged on. When held back, at most a third of the history."""
     embargo_days: int = 0
     """How long before an event its prediction is made. Training stops that long before a test."""
     block_days: int = 1
@@ -35,7 +41,13 @@ class Choice:
     recipe: str
     reason: str
     metrics: dict[str, dict[str, float]] = field(default_factory=dict)
-    """Each recipe's results on the held-back window. Empty if there was no contest."""
+    """Each recipe's results on the days judged. Empty if there was no contest."""
+    evidence: str = "held-back"
+    predictions: pd.DataFrame | None = field(default=None, compare=False, repr=False)
+    """The `day` and `label` of each row judged, and a column of chances for each recipe."""
+    estimators: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """The recipes as fitted for a held-back contest, on the rows in `fitted_on`."""
+    fitted_on: Examples | None = field(default=None, compare=False, repr=False)
 
 
 def choose(lineup: Lineup, examples: Examples, incumbent: str | None = None) -> Choice:
@@ -52,24 +64,29 @@ def choose(lineup: Lineup, examples: Examples, incumbent: str | None = None) -> 
     test = examples.where(examples.days >= start)
     if min(train.labels.sum(), (~train.labels).sum()) < FEWEST_OF_EACH_CLASS:
         return Choice(lineup.baseline, "Too few rows of one class for a contest.")
-    chances = {
-        name: probability(fit(make(), train), test.features)
-        for name, make in lineup.recipes.items()
-    }
-    return judge(lineup, test, chances, incumbent)
+    fitted = {name: fit(make(), train) for name, make in lineup.recipes.items()}
+    chances = {name: probability(estimator, test.features) for name, estimator in fitted.items()}
+    return replace(judge(lineup, test, chances, incumbent), estimators=fitted, fitted_on=train)
 
 
 def judge(
-    lineup: Lineup, test: Examples, chances: Mapping[str, Floats], incumbent: str | None = None
+    lineup: Lineup,
+    test: Examples,
+    chances: Mapping[str, Floats],
+    incumbent: str | None = None,
+    evidence: str = "held-back",
 ) -> Choice:
     """The best recipe by log loss that beats both the incumbent and the baseline, by a paired
     block bootstrap, and is worse than the incumbent on no slice. Otherwise the incumbent."""
+    logged = pd.DataFrame({"day": test.days, "label": test.labels, **chances})
     holder = incumbent if incumbent in chances else lineup.baseline
     assert holder is not None
+    # An answer that is no number counts as surely wrong.
+    chances = {name: np.where(np.isnan(each), ~test.labels, each) for name, each in chances.items()}
     losses = {name: log_losses(test.labels, each) for name, each in chances.items()}
     metrics = {name: summary(test.labels, each) for name, each in chances.items()}
     blocks = test.days.astype("int64") // lineup.block_days
-    window = f"{len(test):,} held-back rows, {test.days.min()} to {test.days.max()}"
+    window = f"{len(test):,} {evidence} rows, {test.days.min()} to {test.days.max()}"
     objections = []
     for name in sorted(losses, key=lambda name: losses[name].mean()):
         if name == holder:
@@ -89,7 +106,37 @@ def judge(
         ]
         if not faults:
             wins = ", ".join(f"{rival} by {gap}" for rival, gap in gaps.items())
-            return Choice(name, f"On {window}, {name} beats {wins} in log loss.", metrics)
+            reason = f"On {window}, {name} beats {wins} in log loss."
+            return Choice(name, reason, metrics, evidence, logged)
         objections.append(f"{name} {faults[0]}")
     why = "; ".join(objections) or "it has the lowest log loss"
-    return Choice(holder, f"On {window}, {holder} stays: {why}.", metrics)
+    return Choice(holder, f"On {window}, {holder} stays: {why}.", metrics, evidence, logged)
+
+
+def sanity(estimator: Any, examples: Examples) -> tuple[dict[str, float], str | None]:
+    """The gate for a refit: its results on its own training rows, and what is wrong, if anything.
+
+    A recipe that favours recent days may be off on old ones, so it may pass on the last tenth.
+    """
+    if not len(examples):
+        return {}, None
+    sample = examples.where(np.arange(len(examples)) % (len(examples) // SANITY_ROWS + 1) == 0)
+    chances = probability(estimator, sample.features)
+    if not ((chances >= 0) & (chances <= 1)).all():
+        return {}, "gives values that are not probabilities"
+    days = np.unique(sample.days)
+    recent = sample.days >= days[-max(len(days) // 10, 1)]
+    is_judged = len(sample) >= SANITY_FEWEST_ROWS and _misfit(
+        sample.labels[recent], chances[recent]
+    )
+    return summary(sample.labels, chances), _misfit(sample.labels, chances) if is_judged else None
+
+
+def _misfit(labels: NDArray[np.bool_], chances: Floats) -> str | None:
+    rate = labels.mean()
+    if abs(chances.mean() - rate) > SANITY_GAP:
+        return f"predicts {chances.mean():.2f} on average where {rate:.2f} is true"
+    loss, of_rate = (log_losses(labels, c).mean() for c in (chances, np.full(len(labels), rate)))
+    if 0 < rate < 1 and loss > SANITY_LOSS_RATIO * of_rate:
+        return f"has a log loss of {loss:.3f}, where the plain rate has {of_rate:.3f}"
+    return None

@@ -5,11 +5,11 @@ from typing import Any
 
 from offblock import clock, code_version, declarations
 from offblock.errors import OffblockError
-from offblock.models import registry
+from offblock.models import marts as model_marts
 from offblock.quality import checks, gate
 from offblock.run import Run
 from offblock.tasks.base import CORE, Outcome, Task, all_tasks
-from offblock.warehouse import days, dbt, raw, tables
+from offblock.warehouse import days, dbt, raw
 from offblock.warehouse import publish as publisher
 from offblock.warehouse.connection import exists, records
 from offblock.warehouse.published import open_published
@@ -101,8 +101,7 @@ def publish(run: Run, task: Task) -> None:
         with run.connect() as con:
             gate.require(con, task.name, "build", "checks", *(["score"] if with_scores else []))
             status, note = gate.outcome(con, task.name, "score")
-            for name, rows in registry.mart_rows(run.home, task.name).items():
-                tables.write_shared(con, name, task.name, rows)
+            model_marts.sync(run.home, con, task.name)
             others = [other for other in all_tasks().values() if task.name == CORE]
             reasons = {other.name: other.skip_reason(run, con) for other in others}
         row = _build_row(run, task.name, status, note)

@@ -35,7 +35,8 @@ class Run:
     """Shows progress."""
     run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
     is_logged: bool = True
-    loaded_models: dict[tuple[str, str, str], Any] = field(default_factory=dict)
+    loaded_models: dict[tuple[str, str], Any] = field(default_factory=dict)
+    """The model last loaded for each task and scope."""
 
     @cached_property
     def settings(self) -> Settings:

@@ -1,14 +1,12 @@
-"""The records of trained models, and of which one is the champion."""
+"""The records of trained models."""
 
-import json
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from offblock import clock
 from offblock.errors import OffblockError
 from offblock.home import Home
+from offblock.models import decisions
 from offblock.records import store
 
 # A model file may hold only these libraries' types. It is never unpickled.
@@ -21,7 +19,6 @@ TRUSTED_TYPES = ("functools.partial",)
 class Version:
     task: str
     scope: str
-    version: str
     recipe: str
     trained_at: str
     first_date: str | None
@@ -29,34 +26,42 @@ class Version:
     training_rows: int
     features: list[str]
     settings: dict[str, Any]
+    seed: int | None
     metrics: dict[str, Any]
+    """Each recipe's results in the latest contest."""
+    training_metrics: dict[str, float]
     libraries: dict[str, str]
     is_simulated: bool
     code_version: str
     data_digest: str
     last_load_id: int
+    kind: str = "trained"
+    """`trained`, `shadow` or `recalibrated`."""
+    log_odds_shift: float = 0.0
+    calibrated_from_date: str | None = None
+    version: str = ""
+    fitted_as: str = ""
+    """The version that holds the model file. A recalibration shares its parent's."""
+
+    @property
+    def serial(self) -> int:
+        return _serial(self.version)
 
 
-@dataclass(frozen=True)
-class Decision:
-    scope: str
-    decided_at: str
-    action: str
-    version: str
-    previous_version: str | None
-    reason: str
-
-
-def save(home: Home, version: Version, estimators: dict[str, Any]) -> None:
-    """Store a version with its fitted estimators, by recipe name."""
+def save(home: Home, version: Version, estimators: dict[str, Any] | None = None) -> Version:
+    """Name and store a version, with its estimators by recipe unless it shares another's."""
     import zipfile
 
     import skops.io
 
-    folder = _folder(home, version.task) / version.scope / version.version
-    with store.atomically(folder) as scratch:
+    serial = 1 + max(map(_serial, _names(home, version.task, version.scope)), default=0)
+    name = f"{version.task}-{version.scope}-{serial:04d}"
+    version = replace(version, version=name, fitted_as=name if estimators else version.fitted_as)
+    with store.atomically(folder(home, version)) as scratch:
         store.write_json(scratch / "version.json", asdict(version))
-        skops.io.dump(estimators, scratch / "model.skops", compression=zipfile.ZIP_DEFLATED)
+        if estimators:
+            skops.io.dump(estimators, scratch / "model.skops", compression=zipfile.ZIP_DEFLATED)
+    return version
 
 
 def load(home: Home, version: Version) -> dict[str, Any]:
@@ -66,7 +71,7 @@ def load(home: Home, version: Version) -> dict[str, Any]:
     import skops.io
     from sklearn.exceptions import InconsistentVersionWarning
 
-    path = _folder(home, version.task) / version.scope / version.version / "model.skops"
+    path = folder(home, version).with_name(version.fitted_as) / "model.skops"
     try:
         named = skops.io.get_untrusted_types(file=path)
         trusted = [name for name in named if name.startswith(TRUSTED) or name in TRUSTED_TYPES]
@@ -78,60 +83,42 @@ def load(home: Home, version: Version) -> dict[str, Any]:
         ) from error
 
 
-def versions(home: Home, task: str) -> list[Version]:
-    paths = sorted(_folder(home, task).glob("*/[!.]*/version.json"))
-    return [Version(**store.read_json(path)) for path in paths]
+def folder(home: Home, version: Version) -> Path:
+    return _root(home) / version.task / version.scope / version.version
 
 
 def find(home: Home, task: str, scope: str, name: str) -> Version | None:
-    path = _folder(home, task) / scope / name / "version.json"
+    path = _root(home) / task / scope / name / "version.json"
     return Version(**store.read_json(path)) if path.exists() else None
 
 
-def decisions(home: Home, task: str) -> list[Decision]:
-    return [Decision(**entry) for entry in _journal(home, task).entries()]
+def named(home: Home, name: str) -> Version:
+    """The version of that name, in any task."""
+    for task, scope in decisions.scopes(home):
+        if name in _names(home, task, scope) and (version := find(home, task, scope, name)):
+            return version
+    raise OffblockError(f"There is no model version {name!r}. `offblock models --all` lists them.")
 
 
-def decide(home: Home, new: Version, at: datetime, action: str, reason: str) -> None:
-    """Make `new` the champion of its scope."""
-    old = champions(home, new.task).get(new.scope)
-    decision = Decision(
-        new.scope, clock.iso(at), action, new.version, old.version if old else None, reason
-    )
-    _journal(home, new.task).append(asdict(decision))
+def versions(home: Home, task: str, scope: str, after: int = 0) -> list[Version]:
+    """Those with a serial number above `after`, oldest first."""
+    names = sorted((n for n in _names(home, task, scope) if _serial(n) > after), key=_serial)
+    return [version for name in names if (version := find(home, task, scope, name))]
 
 
 def champions(home: Home, task: str) -> dict[str, Version]:
     """The version in use, by scope."""
-    latest = {decision.scope: decision.version for decision in decisions(home, task)}
-    found = {scope: find(home, task, scope, name) for scope, name in latest.items()}
-    return {scope: version for scope, version in found.items() if version}
+    found = (find(home, task, d.scope, d.version) for d in decisions.standing(home, task))
+    return {version.scope: version for version in found if version}
 
 
-def mart_rows(home: Home, task: str) -> dict[str, list[dict[str, Any]]]:
-    """The task's rows of the two registry marts."""
-    in_use = champions(home, task).values()
-    hidden = ("code_version", "data_digest", "last_load_id")
-    return {
-        "marts.model_versions": [
-            {
-                name: json.dumps(value) if isinstance(value, dict) else value
-                for name, value in asdict(version).items()
-                if name not in hidden
-            }
-            | {"is_champion": any(version.version == used.version for used in in_use)}
-            for version in versions(home, task)
-        ],
-        "marts.model_decisions": [
-            asdict(decision) | {"decision_id": number}
-            for number, decision in enumerate(decisions(home, task), 1)
-        ],
-    }
+def _names(home: Home, task: str, scope: str) -> list[str]:
+    return [path.name for path in (_root(home) / task / scope).glob("[!.]*[0-9]")]
 
 
-def _folder(home: Home, task: str) -> Path:
-    return home.records / "models" / task
+def _serial(name: str) -> int:
+    return int(name.rpartition("-")[2])
 
 
-def _journal(home: Home, task: str) -> store.Journal:
-    return store.Journal(home.records / "decisions" / task)
+def _root(home: Home) -> Path:
+    return home.records / "models"

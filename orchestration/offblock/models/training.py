@@ -1,8 +1,7 @@
 """The nightly retrain: refit the champion's recipe, and now and then hold a contest."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from dataclasses import dataclass, replace
 from importlib.metadata import version as library_version
 from typing import Any
 
@@ -11,16 +10,18 @@ import pandas as pd
 
 from offblock import clock, code_version
 from offblock.errors import OffblockError
-from offblock.models import registry
+from offblock.models import contests, decisions, registry, serving
+from offblock.models.decisions import Trial
 from offblock.models.registry import Version
+from offblock.models.serving import Champion, champion
 from offblock.run import Run
-from offblock_ml.examples import Examples, Floats, fit, probability
-from offblock_ml.selection import Choice, Lineup, choose
+from offblock_ml.calibration import fitted_shift
+from offblock_ml.examples import Examples, fit
+from offblock_ml.selection import Choice, Lineup, sanity
 
-LIBRARIES = ("offblock", "scikit-learn", "numpy", "pandas", "skops")
-CONTEST_EVERY = timedelta(days=7)
-SANITY_ROWS = 20_000
-SANITY_GAP = 0.1
+__all__ = ["Champion", "Problem", "champion", "retrain"]
+
+LIBRARIES = ("offblock", "scikit-learn", "numpy", "scipy", "pandas", "skops")
 
 
 @dataclass(frozen=True)
@@ -35,92 +36,128 @@ class Problem:
     is_simulated: bool = False
 
 
-@dataclass(frozen=True)
-class Champion:
-    """The model in use, with the baseline fitted on the same rows."""
-
-    version: Version
-    estimators: dict[str, Any]
-
-    @property
-    def estimator(self) -> Any:
-        return self.estimators[self.version.recipe]
-
-    def probability(self, features: pd.DataFrame) -> Floats:
-        return probability(self.estimator, features[self.version.features])
-
-    def probability_by(self, recipe: str, features: pd.DataFrame) -> Floats:
-        return probability(self.estimators[recipe], features[self.version.features])
-
-
-def champion(run: Run, task: str, scope: str) -> Champion:
-    """The stored champion, provided that this code trained it and can load it."""
-    version = registry.champions(run.home, task).get(scope)
-    if version is None:
-        raise OffblockError(f"There is no {task} model for {scope} yet. `offblock run` trains one.")
-    if version.code_version != code_version.of_models():
-        raise OffblockError(
-            f"Another version of Offblock trained {version.version}. `offblock run` retrains it."
-        )
-    key = (task, scope, version.version)
-    if key not in run.loaded_models:
-        run.loaded_models[key] = Champion(version, registry.load(run.home, version))
-    loaded: Champion = run.loaded_models[key]
-    return loaded
-
-
 def retrain(run: Run, problem: Problem) -> Champion:
     """Bring a champion up to date. On unchanged data and code this changes nothing."""
+    last = decisions.latest(run.home, problem.task, problem.scope)
+    current, trouble = None, ""
     try:
         current = champion(run, problem.task, problem.scope)
-    except OffblockError:
-        current = None
-    if current and not run.may_train:
+    except OffblockError as error:
+        trouble = str(error).removesuffix("`offblock run` retrains it.") if last else ""
+    if current and last and (last.is_held or not run.may_train):
         return current
     examples = problem.examples()
     digest = _digest(examples)
     if current and current.version.data_digest == digest:
         return current
-    if current and not _is_contest_due(run, problem):
-        choice = Choice(current.version.recipe, "The champion's recipe, refitted on newer data.")
+    before = registry.champions(run.home, problem.task).get(problem.scope)
+    run.say(f"{problem.task}: training for {problem.scope}")
+    if before and last and last.is_held and before.recipe in problem.lineup.recipes:
+        choice = Choice(before.recipe, "The recipe that a user chose, refitted.")
     else:
-        run.say(f"{problem.task}: comparing models for {problem.scope}")
-        choice = choose(problem.lineup, examples, current.version.recipe if current else None)
-    run.say(f"{problem.task}: training {choice.recipe} for {problem.scope}")
-    names = dict.fromkeys([choice.recipe, problem.lineup.baseline])
-    estimators = {name: fit(problem.lineup.recipes[name](), examples) for name in names}
-    new = Champion(_describe(run, problem, examples, digest, choice, estimators), estimators)
-    if fault := _insanity(new, examples):
+        trial = last.trial if last else None
+        choice = contests.hold_if_due(run, problem.lineup, examples, trial, before) or Choice(
+            before.recipe if before else problem.lineup.baseline,
+            "The champion's recipe, refitted on newer data.",
+        )
+    choice = replace(choice, reason=trouble + choice.reason)
+    return _Retraining(run, problem, examples, digest, choice, before).succeed(current)
+
+
+@dataclass(frozen=True)
+class _Retraining:
+    run: Run
+    problem: Problem
+    examples: Examples
+    digest: str
+    choice: Choice
+    before: Version | None
+
+    def succeed(self, current: Champion | None) -> Champion:
+        """Fit the chosen recipe on every row, and make it the champion if it is sane."""
+        home, choice = self.run.home, self.choice
+        estimators = self._fit(choice.recipe, self.problem.lineup.baseline)
+        metrics, fault = sanity(estimators[choice.recipe], self.examples)
+        if fault:
+            return self._keep(current, f"The new {choice.recipe} {fault}.")
+        version = replace(self._describe(choice.recipe, estimators), training_metrics=metrics)
+        version = registry.save(home, self._calibrated(Champion(version, estimators)), estimators)
+        last = decisions.latest(home, version.task, version.scope)
+        is_same = self.before is not None and self.before.recipe == choice.recipe
+        same = "defended" if choice.metrics else "refitted" if current else "retrained"
+        decisions.decide(
+            home,
+            version,
+            self.run.as_of,
+            same if is_same else "promoted",
+            choice.reason,
+            is_held=is_same and last is not None and last.is_held,
+            trial=self._start_trial(version, estimators) if choice.metrics else None,
+            contest=contests.log(home, version, choice),
+        )
+        return serving.remember(self.run, Champion(version, estimators))
+
+    def _keep(self, current: Champion | None, reason: str) -> Champion:
+        task, scope = self.problem.task, self.problem.scope
         if current is None:
-            raise OffblockError(f"The new {problem.task} model for {problem.scope} {fault}.")
-        registry.decide(run.home, current.version, run.as_of, "kept", f"The refit {fault}.")
+            raise OffblockError(f"There is no sound {task} model for {scope}. {reason}")
+        last = decisions.latest(self.run.home, task, scope)
+        if last and (last.decided_at, last.reason) != (clock.iso(self.run.as_of), reason):
+            decisions.decide(self.run.home, current.version, self.run.as_of, "kept", reason)
         return current
-    registry.save(run.home, new.version, estimators)
-    is_same = current is not None and current.version.recipe == choice.recipe
-    action = ("defended" if choice.metrics else "refitted") if is_same else "promoted"
-    registry.decide(run.home, new.version, run.as_of, action, choice.reason)
-    run.loaded_models[problem.task, problem.scope, new.version.version] = new
-    return new
 
+    def _fit(self, *names: str) -> dict[str, Any]:
+        recipes = self.problem.lineup.recipes
+        return {name: fit(recipes[name](), self.examples) for name in dict.fromkeys(names)}
 
-def _is_contest_due(run: Run, problem: Problem) -> bool:
-    contests = [
-        datetime.fromisoformat(version.trained_at)
-        for version in registry.versions(run.home, problem.task)
-        if version.scope == problem.scope and version.metrics
-    ]
-    return not contests or run.as_of - max(contests) >= CONTEST_EVERY
+    def _calibrated(self, new: Champion) -> Version:
+        """Carry a recalibration over. The new weights have learned part of it, so fit it anew."""
+        since = self.before.calibrated_from_date if self.before else None
+        if not since:
+            return new.version
+        recent = self.examples.where(self.examples.days >= np.datetime64(since))
+        shift = fitted_shift(recent.labels, new.probability(recent.features))
+        return replace(new.version, log_odds_shift=shift, calibrated_from_date=since)
 
+    def _start_trial(self, winner: Version, estimators: dict[str, Any]) -> Trial:
+        """Put every recipe in shadow. A held-back contest has fitted them all already."""
+        lineup, rows = self.problem.lineup, self.choice.fitted_on or self.examples
+        fitted = self.choice.estimators or (
+            estimators | self._fit(*(name for name in lineup.recipes if name not in estimators))
+        )
+        shadows = {}
+        for name in lineup.recipes:
+            if fitted[name] is estimators[winner.recipe]:
+                shadows[name] = winner.version
+                continue
+            pair = {each: fitted[each] for each in (name, lineup.baseline)}
+            described = replace(self, examples=rows, digest="")._describe(name, pair)
+            shadow = registry.save(self.run.home, replace(described, kind="shadow"), pair)
+            shadows[name] = shadow.version
+        seen_until = str(self.examples.days.max())
+        return Trial(shadows, seen_until, len(self.examples), code_version.of_models())
 
-def _insanity(new: Champion, examples: Examples) -> str | None:
-    """The gate for a refit: its answers are probabilities, and right on average."""
-    sample = examples.where(np.arange(len(examples)) % (len(examples) // SANITY_ROWS + 1) == 0)
-    chances = new.probability(sample.features)
-    if not ((chances >= 0) & (chances <= 1)).all():
-        return "gives values that are not probabilities"
-    if len(sample) >= 1000 and abs(chances.mean() - sample.labels.mean()) > SANITY_GAP:
-        return f"predicts {chances.mean():.2f} on average where {sample.labels.mean():.2f} is true"
-    return None
+    def _describe(self, recipe: str, estimators: dict[str, Any]) -> Version:
+        examples, settings = self.examples, estimators[recipe].get_params(deep=False)
+        return Version(
+            task=self.problem.task,
+            scope=self.problem.scope,
+            recipe=recipe,
+            trained_at=clock.iso(self.run.as_of),
+            first_date=str(examples.days.min()) if len(examples) else None,
+            last_date=str(examples.days.max()) if len(examples) else None,
+            training_rows=len(examples),
+            features=list(examples.features.columns),
+            settings=settings,
+            seed=settings.get("seed", settings.get("random_state")),
+            metrics=self.choice.metrics or (self.before.metrics if self.before else {}),
+            training_metrics={},
+            libraries={name: library_version(name) for name in LIBRARIES},
+            is_simulated=self.problem.is_simulated,
+            code_version=code_version.of_models(),
+            data_digest=self.digest,
+            last_load_id=self.run.last_load_id,
+        )
 
 
 def _digest(examples: Examples) -> str:
@@ -128,32 +165,3 @@ def _digest(examples: Examples) -> str:
     parts = [frame] if examples.outcomes is None else [frame, examples.outcomes]
     sums = [pd.util.hash_pandas_object(part).to_numpy().sum() for part in parts]
     return code_version.digest(len(examples), *sums)
-
-
-def _describe(
-    run: Run,
-    problem: Problem,
-    examples: Examples,
-    digest: str,
-    choice: Choice,
-    estimators: dict[str, Any],
-) -> Version:
-    serial = 1 + sum(v.scope == problem.scope for v in registry.versions(run.home, problem.task))
-    return Version(
-        task=problem.task,
-        scope=problem.scope,
-        version=f"{problem.task}-{problem.scope}-{serial:04d}",
-        recipe=choice.recipe,
-        trained_at=clock.iso(run.as_of),
-        first_date=str(examples.days.min()) if len(examples) else None,
-        last_date=str(examples.days.max()) if len(examples) else None,
-        training_rows=len(examples),
-        features=list(examples.features.columns),
-        settings=estimators[choice.recipe].get_params(deep=False),
-        metrics=choice.metrics,
-        libraries={name: library_version(name) for name in LIBRARIES},
-        is_simulated=problem.is_simulated,
-        code_version=code_version.of_models(),
-        data_digest=digest,
-        last_load_id=run.last_load_id,
-    )
