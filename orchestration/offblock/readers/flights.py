@@ -8,8 +8,9 @@ from offblock.warehouse.batches import RawWriter
 
 
 def read(out: RawWriter, path: Path, options: Mapping[str, str]) -> None:
-    for table in tabular.tables(out, path, {**movements.ALIASES, **bts.ALIASES}, "flights"):
+    aliases = {**movements.ALIASES, **bts.ALIASES}
+    for table in tabular.tables(out, path, aliases, "flights", bts.HEADERLESS):
         if table.columns & {"direction", "other_airport", "scheduled_at"}:
-            movements.read(out, table)
+            movements.read(out, table, options)
         else:
             bts.read(out, table, options)

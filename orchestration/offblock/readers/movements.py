@@ -1,29 +1,35 @@
 """An airport's own record: a row for each arrival or departure, with times as instants."""
 
+from collections.abc import Mapping
+
 from offblock.readers import values
 from offblock.readers.tabular import Tabular
 from offblock.warehouse.batches import RawWriter
 
 REQUIRED = ("airport", "direction", "carrier", "other_airport", "scheduled_at", "actual_at")
 OPTIONAL = ("flight_number", "gate", "tail_number", "aircraft_type")
+MOST_DAYS_OFF = 14
 ALIASES = {name: (name,) for name in REQUIRED + OPTIONAL}
 
 
-def read(out: RawWriter, table: Tabular) -> None:
+def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
     for name in REQUIRED:
         table.require(f"{name} column", name in table.columns, name)
     values.add_airports(out.con)
-    actual = table.value("actual_at")
+    actual, zone = table.value("actual_at"), options.get("time_zone")
+    not_a_time = "is not an ISO time" + ("" if zone else " with Z or an offset (see --time-zone)")
     problem = values.first_problem(
         [
             ("airport not in (select iata from airports) or airport is null", "unknown airport"),
             ("direction is null", "direction is neither arrival nor departure"),
             ("carrier is null", "no carrier"),
             ("other_airport is null", "other_airport is not an IATA code"),
-            ("scheduled_at is null", "scheduled_at is not an ISO time with Z or an offset"),
+            ("scheduled_at is null", f"scheduled_at {not_a_time}"),
+            ("year(scheduled_at) not between 1970 and 2099", "no usable date"),
+            ("has_actual and actual_at is null", f"actual_at {not_a_time}"),
             (
-                "has_actual and actual_at is null",
-                "actual_at is not an ISO time with Z or an offset",
+                f"abs(epoch(actual_at) - epoch(scheduled_at)) > {MOST_DAYS_OFF} * 86400",
+                f"actual_at is over {MOST_DAYS_OFF} days from scheduled_at",
             ),
         ]
     )
@@ -37,8 +43,8 @@ def read(out: RawWriter, table: Tabular) -> None:
             upper({table.text("carrier")}) as carrier,
             {values.flight_number(table.value("flight_number"))} as flight_number,
             nullif(regexp_extract(upper(other_airport), '^[A-Z]{{3}}$'), '') as other_airport,
-            {values.instant("scheduled_at")} as scheduled_at,
-            {values.instant(actual)} as actual_at,
+            {values.instant("scheduled_at", zone)} as scheduled_at,
+            {values.instant(actual, zone)} as actual_at,
             {actual} is not null as has_actual,
             upper({table.value("gate")}) as gate,
             {values.tail_number(table.value("tail_number"))} as tail_number,

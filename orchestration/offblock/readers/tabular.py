@@ -9,7 +9,6 @@ import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -22,14 +21,21 @@ MAX_LINE_BYTES = 2**20
 HEADER_SEARCH_LINES = 50
 SEPARATORS = ",;\t|"
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+# BTS puts a description of the columns beside the data.
+NOT_DATA = (".", "~", "readme", "license", "documentation", "term.")
 MISSING = "('', 'NA', 'N/A', '#N/A', 'NaN', 'nan', 'NULL', 'null', 'None', '\\N')"
 
 Aliases = Mapping[str, Sequence[str]]
+Headerless = Mapping[str, Sequence[str]]
+"""The columns of layouts that have no header, by a pattern that their first line matches."""
 
 
 @dataclass(frozen=True)
 class Tabular:
-    """The view `source`: one trimmed text column for each of our names that the file has."""
+    """The view `source`: one trimmed text column for each of our names that the file has.
+
+    The view `untrimmed` has the same rows and columns, for a reader of very large files.
+    """
 
     con: Connection
     name: str
@@ -64,17 +70,28 @@ class Tabular:
         shown = "if(problem is null, null, row_text) as row_text"
         out.write(table, f"select * replace ({shown}) from ({query})")
         has_rejects = "select count(*) from duckdb_tables() where table_name = 'reject_errors'"
-        if scalar(self.con, has_rejects) and scalar(self.con, "select count(*) from reject_errors"):
-            out.write(
-                table,
-                """select 'the line does not fit the header' as problem,
-                    any_value(csv_line) as row_text
-                from reject_errors group by line""",
+        if not scalar(self.con, has_rejects):
+            return
+        rejects = f"""
+            select 'the line does not fit the header' as problem,
+                trim(any_value(csv_line), e'\\n') as row_text
+            from reject_errors group by line
+            having regexp_matches(row_text, '[^\\s"{SEPARATORS}]') order by line"""
+        if swallowed := scalar(
+            self.con, f"select row_text from ({rejects}) where chr(10) in row_text"
+        ):
+            raise OffblockError(
+                f"{self.name} has a quotation mark that is never closed, which hides the rows "
+                f"below it. Remove it from the line {swallowed.splitlines()[0][:120]!r}."
             )
-            self.con.execute("delete from reject_errors")
+        if scalar(self.con, f"select count(*) from ({rejects})"):
+            out.write(table, rejects)
+        self.con.execute("delete from reject_errors")
 
 
-def tables(out: RawWriter, path: Path, aliases: Aliases, what: str) -> Iterator[Tabular]:
+def tables(
+    out: RawWriter, path: Path, aliases: Aliases, what: str, headerless: Headerless | None = None
+) -> Iterator[Tabular]:
     """Each table in a CSV, Parquet, gzip, bzip2 or zip file. `what` names the expected content."""
     if path.suffix.lower() == ".parquet":
         relation = f"read_parquet({parquet_list([path])})"
@@ -82,9 +99,19 @@ def tables(out: RawWriter, path: Path, aliases: Aliases, what: str) -> Iterator[
         yield _view(out.con, path.name, relation, header, header, aliases)
         return
     for name, opener in _members(path):
-        plain = out.scratch / "plain.csv"
-        _expand(name, opener, plain)
-        yield _csv(out.con, name, plain, aliases, what)
+        body = out.scratch / "body.csv"
+        # Bytes that are not text become U+FFFD, and every kind of line end becomes one.
+        with io.TextIOWrapper(opener(), encoding="utf-8-sig", errors="replace") as stream:
+            chunks = _chunks(name, stream)
+            separator, header, rest = _header(name, next(chunks, ""), aliases, what, headerless)
+            with body.open("w", encoding="utf-8", newline="") as target:
+                target.write(rest)
+                target.writelines(chunks)
+        fields = [f"c{index}" for index in range(len(header))]
+        relation = f"""read_csv({parquet_list([body])}, auto_detect = false, header = false,
+            delim = {literal(separator)}, quote = '"', escape = '"', store_rejects = true,
+            columns = {{{", ".join(f"{field}: 'varchar'" for field in fields)}}})"""
+        yield _view(out.con, name, relation, header, fields, aliases)
 
 
 def _members(path: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
@@ -97,52 +124,56 @@ def _members(path: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
         return
     with zipfile.ZipFile(path) as archive:
         inside = [PurePosixPath(name) for name in sorted(archive.namelist())]
-        inside = [p for p in inside if not p.name.lower().startswith((".", "readme"))]
+        inside = [p for p in inside if not p.name.lower().startswith(NOT_DATA)]
         if not (texts := [p for p in inside if p.suffix.lower() in TEXT_SUFFIXES]):
             raise OffblockError(f"{path.name} holds no CSV file.")
+        if any(info.flag_bits & 1 for info in archive.infolist()):
+            raise OffblockError(f"{path.name} has a password. Unpack it, and load what it holds.")
         for member in texts:
             yield f"{path.name}/{member}", partial(archive.open, str(member))
 
 
-def _expand(name: str, opener: Callable[[], IO[bytes]], plain: Path) -> None:
-    """Write the text as UTF-8 with one kind of line end. Bytes that are not text become U+FFFD."""
-    with (
-        io.TextIOWrapper(opener(), encoding="utf-8-sig", errors="replace") as source,
-        plain.open("w", encoding="utf-8", newline="\n") as target,
-    ):
-        size = 0
-        while chunk := source.read(MAX_LINE_BYTES):
-            size += target.write(chunk)
-            if "\0" in chunk:
-                raise OffblockError(f"{name} is not UTF-8 text. Save it as 'CSV UTF-8'.")
-            if len(chunk) == MAX_LINE_BYTES and "\n" not in chunk:
-                raise OffblockError(f"{name} has a line over the limit of 1 MiB. Is it a table?")
-            if size > MAX_EXPANDED_BYTES:
-                raise OffblockError(f"{name} expands past the limit of 16 GiB. Split it.")
+def _chunks(name: str, stream: IO[str]) -> Iterator[str]:
+    size = 0
+    while chunk := stream.read(MAX_LINE_BYTES):
+        size += len(chunk)
+        if "\0" in chunk:
+            raise OffblockError(f"{name} is not UTF-8 text. Save it as 'CSV UTF-8'.")
+        if len(chunk) == MAX_LINE_BYTES and "\n" not in chunk:
+            raise OffblockError(f"{name} has a line over the limit of 1 MiB. Is it a table?")
+        if size > MAX_EXPANDED_BYTES:
+            raise OffblockError(f"{name} expands past the limit of 16 GiB. Split it.")
+        yield chunk
 
 
-def _csv(con: Connection, name: str, plain: Path, aliases: Aliases, what: str) -> Tabular:
-    with plain.open(encoding="utf-8") as stream:
-        lines = list(islice(stream, HEADER_SEARCH_LINES))
-    if not "".join(lines).strip():
+def _header(
+    name: str, start: str, aliases: Aliases, what: str, headerless: Headerless | None
+) -> tuple[str, Sequence[str], str]:
+    """The separator, the titles and the text below them.
+
+    The header is the line that names the most columns we know. A title may stand above it.
+    """
+    if not start.strip():
         raise OffblockError(f"{name} is empty.")
-    # The header is the line that names the most columns we know. A title may stand above it.
-    splits = (
+    lines = start.lstrip("\n").split("\n", HEADER_SEARCH_LINES)
+    splits = [
         (number, separator, next(csv.reader([line[: 2**16]], delimiter=separator), []))
-        for number, line in enumerate(lines)
+        for number, line in enumerate(lines[:HEADER_SEARCH_LINES])
         for separator in SEPARATORS
+    ]
+    number, separator, titles = max(splits, key=lambda split: len(_match(split[2], aliases)))
+    if len(_match(titles, aliases)) >= 2:
+        while not titles[-1].strip():
+            titles.pop()
+        return separator, titles, "\n".join(lines[number + 1 :])
+    for _, separator, cells in splits:
+        for pattern, columns in (headerless or {}).items():
+            if len(cells) == len(columns) and re.match(pattern, ",".join(map(str.strip, cells))):
+                return separator, columns, start
+    raise OffblockError(
+        f"{name} has no header that names the columns of {what}. "
+        f"It begins: {lines[0][:120].strip()!r}"
     )
-    number, separator, header = max(splits, key=lambda split: len(_match(split[2], aliases)))
-    if len(_match(header, aliases)) < 2:
-        raise OffblockError(
-            f"{name} has no header that names the columns of {what}. "
-            f"It begins: {lines[0][:120].strip()!r}"
-        )
-    fields = [f"c{index}" for index in range(len(header))]
-    relation = f"""read_csv({parquet_list([plain])}, auto_detect = false, header = false,
-        skip = {number + 1}, delim = {literal(separator)}, quote = '"', escape = '"',
-        store_rejects = true, columns = {{{", ".join(f"{f}: 'varchar'" for f in fields)}}})"""
-    return _view(con, name, relation, header, fields, aliases)
 
 
 def _view(
@@ -154,12 +185,16 @@ def _view(
     aliases: Aliases,
 ) -> Tabular:
     found = {ours: identifier(fields[index]) for ours, index in _match(header, aliases).items()}
-    listed = ", ".join(f"trim({f}::varchar) as {identifier(ours)}" for ours, f in found.items())
-    is_filled = " or ".join(f"{identifier(ours)} != ''" for ours in found)
     if found:
+        cells = ", ".join(f"{field}::varchar as {identifier(o)}" for o, field in found.items())
+        names = [identifier(ours) for ours in found]
+        # The first test settles nearly every row, at a fraction of the cost of the second.
+        is_plain = f"{names[0]} >= '!' and {names[0]} < '~'"
+        is_filled = f"{is_plain} or trim(concat({', '.join(names)})) != ''"
         con.execute(
-            f"create or replace view source as from (select {listed} from {relation}) "
-            f"where {is_filled}"
+            f"""create or replace view untrimmed as
+                from (select {cells} from {relation}) where {is_filled};
+            create or replace view source as select trim(columns(*)) from untrimmed"""
         )
     return Tabular(con, name, frozenset(found), tuple(header))
 
@@ -175,4 +210,4 @@ def _match(header: Sequence[str], aliases: Aliases) -> dict[str, int]:
 
 
 def _bare(title: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", title.lower())
+    return re.sub(r"\((min|mins|minutes|hhmm|miles)\)|[^a-z0-9]", "", title.lower())

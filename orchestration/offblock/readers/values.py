@@ -1,17 +1,17 @@
 """SQL that turns a cell's text into a value, as people and spreadsheets spell it."""
 
+import re
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from offblock import airports
 from offblock.errors import OffblockError
 from offblock.readers.tabular import Tabular
 from offblock.warehouse import tables
-from offblock.warehouse.connection import Connection, literal
+from offblock.warehouse.connection import Connection, identifier, literal
 
 UNAMBIGUOUS_DATES = (
     "%Y-%m-%d",
-    "%Y%m%d",
     "%d-%b-%Y",
     "%d-%b-%y",
     "%b-%d-%Y",
@@ -19,36 +19,74 @@ UNAMBIGUOUS_DATES = (
     "%B-%d-%Y",
 )
 DATE_ORDERS = {"mdy": ("%m-%d-%Y", "%m-%d-%y"), "dmy": ("%d-%m-%Y", "%d-%m-%y")}
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+# Columns that repeat a part of the date, and so can tell its order.
+DATE_PARTS = {"month": "%m", "day": "%d", "weekday": "%u"}
 
 
 def number(text: str) -> str:
-    return f"(case when isfinite(try_cast({text} as double)) then try_cast({text} as double) end)"
+    """`1.5`, `1,5` or `1,013.2`. `1,013` could be either of two numbers, and is null."""
+    bare = _without_spaces(text)
+    respelled = f"""case
+        when regexp_full_match({bare}, '[-+]?[1-9]\\d{{0,2}},\\d{{3}}') then null
+        when regexp_full_match({bare}, '[-+]?\\d{{1,3}}(,\\d{{3}})+\\.\\d+')
+            then replace({bare}, ',', '')
+        when regexp_full_match({bare}, '[-+]?(\\d+|\\d{{1,3}}(\\.\\d{{3}})+),\\d+')
+            then replace(replace({bare}, '.', ''), ',', '.')
+        else {bare} end"""
+    value = f"coalesce(try_cast({text} as double), try_cast({respelled} as double))"
+    return f"(case when isfinite({value}) then {value} end)"
 
 
 def whole(text: str) -> str:
-    return f"try_cast({text} as integer)"
+    """`2475`, `2475.00`, `2475,00` or `2,475`. A fraction is null, and never rounded."""
+    bare = f"regexp_replace({_without_spaces(text)}, '[.,]0{{1,2}}$', '')"
+    is_whole = f"regexp_full_match({bare}, '[-+]?(\\d+|[1-9]\\d{{0,2}}([.,]\\d{{3}})+)')"
+    return f"""(case
+        when try_cast({text} as double) = try_cast({text} as integer) then try_cast({text} as integer)
+        when {is_whole} then try_cast(translate({bare}, '.,', '') as integer) end)"""
+
+
+def _without_spaces(text: str) -> str:
+    """Also without the apostrophes that group digits or mark text, and with a plain minus."""
+    return f"translate({text}, '\u2212 \u00a0\u202f''\u2019', '-')"
 
 
 def flag(text: str) -> str:
-    return f"coalesce(try_cast({text} as double) != 0, try_cast({text} as boolean))"
+    return f"coalesce({whole(text)} != 0, try_cast(trim({text}) as boolean))"
+
+
+def is_clock(hhmm: str) -> str:
+    """Some old files run on past 2400."""
+    return f"({hhmm} between 0 and 2959 and {hhmm} % 100 < 60)"
 
 
 def clock(text: str) -> str:
-    """A time of day as the number hhmm, from `935`, `0935`, `935.0` or `09:35`."""
-    colon = f"try_cast(strftime(date '2000-01-01' + try_cast({text} as time), '%H%M') as integer)"
+    """A time of day as the number hhmm, from `935`, `0935`, `935.0`, `09:35` or `9:35 AM`."""
+    formats = "['%H:%M', '%H:%M:%S', '%I:%M %p', '%I:%M:%S %p']"
+    colon = f"""if(starts_with(trim({text}), '24:00'), 2400,
+        strftime(try_strptime(trim({text}), {formats}), '%H%M')::integer)"""
     hhmm = f"coalesce({whole(text)}, {colon})"
-    return f"(case when {hhmm} between 0 and 2959 and {hhmm} % 100 < 60 then {hhmm} end)"
+    return f"(case when {is_clock(hhmm)} then {hhmm} end)"
 
 
-def instant(text: str) -> str:
-    """An ISO time with its offset. One without is null: it could be local or UTC."""
-    has_offset = f"regexp_matches({text}, '(?i):\\d\\d(\\.\\d+)? ?(Z|UTC|[+-]\\d\\d(:?\\d\\d)?)$')"
-    return f"if({has_offset}, try_cast({text} as timestamptz), null)"
+def instant(text: str, zone: str | None = None) -> str:
+    """An ISO time with its offset. One without is in `zone`, or null: it could be local or UTC."""
+    offset = "(Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)"
+    parts = f"'^(\\d{{4}}[-/.]\\d\\d?[-/.]\\d\\d?)[T ]+(\\d\\d?:\\d\\d)(:[\\d.]+)? ?{offset}?$'"
+    # DuckDB wants seconds before an offset.
+    padded = f"""regexp_replace(regexp_replace(upper({text}), {parts}, '\\1 \\2\\3|\\4'),
+        '( \\d+:\\d+)\\|', '\\1:00|')"""
+    local = f"timezone({literal(zone)}, try_cast(rtrim({padded}, '|') as timestamp))"
+    return f"""(case
+        when not regexp_matches(upper({text}), {parts}) then null
+        when ends_with({padded}, '|') then {local if zone else "null"}
+        else try_cast(replace(replace({padded}, '|UTC', 'Z'), '|', '') as timestamptz) end)"""
 
 
 def flight_number(text: str) -> str:
     """`0012` and `12.0` are flight 12. A letter suffix stays."""
-    return f"coalesce({whole(text)}::varchar, nullif(upper(ltrim({text}, '0')), ''))"
+    return f"coalesce({whole(text)}::varchar, nullif(upper(ltrim(trim({text}), '0')), ''))"
 
 
 def tail_number(text: str) -> str:
@@ -72,8 +110,11 @@ def add_airports(con: Connection) -> None:
 
 def add_dates(table: Tabular, column: str, options: Mapping[str, str]) -> None:
     """Create `dates (spelling, day)` for a column. One order of day and month holds for a file."""
-    found = table.con.execute(f"select distinct {table.value(column)} from source").fetchall()
-    spellings = sorted(spelling for (spelling,) in found if spelling)
+    parts = [name for name in DATE_PARTS if name in table.columns and name != column]
+    listed = ", ".join([table.value(column), *map(whole, parts)])
+    distinct = f"select distinct {', '.join(map(identifier, [column, *parts]))} from source"
+    found = [r for r in table.con.execute(f"select {listed} from ({distinct})").fetchall() if r[0]]
+    spellings = sorted({row[0] for row in found})
     orders = [options["dates"]] if "dates" in options else list(DATE_ORDERS)
     if all(spelling.endswith(" 12:00:00 AM") for spelling in spellings):
         orders = orders[:1]  # BTS's own spelling, which puts the month first.
@@ -81,9 +122,19 @@ def add_dates(table: Tabular, column: str, options: Mapping[str, str]) -> None:
         {s: day for s in spellings if (day := _date(s, UNAMBIGUOUS_DATES + DATE_ORDERS[order]))}
         for order in orders
     ]
-    best, *others = sorted(readings, key=len, reverse=True)
-    for other in others:
-        if differing := [s for s in other if other[s] != best.get(s) and len(other) == len(best)]:
+
+    def support(reading: Mapping[str, date]) -> tuple[int, int]:
+        agreements = (
+            int(reading[spelling].strftime(DATE_PARTS[name])) == value
+            for spelling, *given in found
+            if spelling in reading
+            for name, value in zip(parts, given, strict=True)
+        )
+        return len(reading), sum(agreements)
+
+    best, *others = sorted(readings, key=support, reverse=True)
+    for other in (other for other in others if support(other) == support(best)):
+        if differing := [spelling for spelling in other if other[spelling] != best.get(spelling)]:
             raise OffblockError(
                 f"{table.name}: the date {differing[0]!r} could put the month or the day first. "
                 "Say which with --dates mdy or --dates dmy."
@@ -93,11 +144,14 @@ def add_dates(table: Tabular, column: str, options: Mapping[str, str]) -> None:
 
 
 def _date(spelling: str, formats: Sequence[str]) -> date | None:
-    words = spelling.translate(str.maketrans("/.,-", "    ")).split()
-    text = "-".join(words[:3]) if len(words[0:1] and words[0]) < 8 else words[0]
+    if re.fullmatch(r"[3-6]\d{4}(\.0+)?", spelling):
+        return SPREADSHEET_EPOCH + timedelta(int(spelling[:5]))
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0+)?$", r"\1-\2-\3", spelling)
+    text = re.sub(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|t)", " ", text)
+    text = "-".join(re.findall(r"[^\W_]+", text)[:3])
     for pattern in formats:
         try:
-            day = datetime.strptime(text.partition("T0")[0], pattern).date()  # noqa: DTZ007
+            day = datetime.strptime(text, pattern).date()  # noqa: DTZ007
         except ValueError:
             continue
         if day.year >= 1970:

@@ -13,6 +13,7 @@ import duckdb
 from offblock import code_version
 from offblock.errors import OffblockError
 from offblock.home import Home
+from offblock.readers.tabular import NOT_DATA
 from offblock.records import loads
 from offblock.records.loads import Load
 from offblock.warehouse.batches import Batch, RawWriter, folder_of, parquet_list, parsed
@@ -20,6 +21,14 @@ from offblock.warehouse.connection import connect
 
 DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".gz", ".bz2", ".zip", ".parquet", ".json"}
 DATA_SUFFIXES |= {".sqlite", ".sqlite3", ".db"}
+# NotImplementedError is zipfile's word for a compression method that it lacks.
+DAMAGE = (
+    duckdb.InvalidInputException,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+)
 
 
 @dataclass(frozen=True)
@@ -39,9 +48,13 @@ def batch_of(load: Load) -> Batch:
         reader = importlib.import_module(f"offblock.readers.{load.kind}")
         try:
             reader.read(out, load.file, load.options)
-        except (duckdb.InvalidInputException, zipfile.BadZipFile, zlib.error, EOFError) as error:
-            cause = str(error).splitlines()[0]
-            raise OffblockError(f"{load.name} is damaged or cut short: {cause}") from None
+        except (*DAMAGE, OSError) as error:
+            if getattr(error, "errno", None):
+                raise  # The disk's fault, not the file's.
+            cause = str(error).splitlines()[0].replace(str(load.file), load.name)
+            raise OffblockError(
+                f"{load.name} is damaged or cut short ({cause}). Download or save it again."
+            ) from None
         if not any(part.rows for part in out.parts):
             reasons = describe(_set_aside(part.set_aside for part in out.parts))
             raise OffblockError(f"{load.name} has no usable rows. {reasons}".strip())
@@ -99,7 +112,7 @@ def expand(paths: Iterable[Path]) -> list[Path]:
             for p in sorted(path.rglob("*"))
             if p.is_file()
             and p.suffix.lower() in DATA_SUFFIXES
-            and not p.name.lower().startswith((".", "~", "readme", "license"))
+            and not p.name.lower().startswith(NOT_DATA)
         ]
         if path.is_dir() and not inside:
             raise OffblockError(f"{path} holds no data files ({', '.join(sorted(DATA_SUFFIXES))}).")

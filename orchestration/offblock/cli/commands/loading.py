@@ -34,12 +34,27 @@ def load(
     dates: Annotated[
         DateOrder | None, typer.Option(help="How to read a date like 01/02/2024.")
     ] = None,
+    time_zone: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ZONE",
+            help="Of a movements file's times that have no offset, such as UTC or Europe/Istanbul.",
+        ),
+    ] = None,
 ) -> None:
     """Add files to the raw records. Loading a file twice changes nothing."""
+    from zoneinfo import available_timezones
+
     from offblock.sources import files
 
     home, refused = Home.locate(), []
     options = {"dates": dates.value} if dates else {}
+    if time_zone:
+        if kind is not Kind.flights or time_zone not in available_timezones():
+            raise OffblockError(
+                "--time-zone is for `load flights`, and takes a name such as Europe/Istanbul."
+            )
+        options["time_zone"] = time_zone
     for path in files.expand(paths):
         try:
             receipt = files.load(home, kind.value, path, options=options)
@@ -49,6 +64,8 @@ def load(
         number = receipt.load.load_id
         if not receipt.is_new:
             print(f"{path.name}: already loaded, as load {number}. Nothing changed.")
+            if options and options != receipt.load.options:
+                print(f"  To read it with other options, first `offblock loads retract {number}`.")
             continue
         aside = receipt.set_aside.total()
         print(f"{path.name}: {receipt.rows:,} rows loaded, {aside:,} set aside (load {number}).")
