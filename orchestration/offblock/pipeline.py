@@ -6,6 +6,8 @@ from typing import Any
 from offblock import clock, code_version, declarations
 from offblock.errors import OffblockError
 from offblock.models import marts as model_marts
+from offblock.monitors import nightly as monitors
+from offblock.monitors.base import Signal
 from offblock.quality import checks, gate
 from offblock.run import Run
 from offblock.tasks.base import CORE, Outcome, Task, all_tasks
@@ -46,17 +48,42 @@ def build(run: Run, task: Task) -> dict[str, float] | None:
 
 
 def run_directly(run: Run, *, with_audit: bool = True) -> None:
-    """The whole job with no Dagster around it, for a warm process that runs many nights."""
+    """The whole job with no Dagster around it. Every task has its turn before a failure raises."""
     sync(run)
+    for_each_task(lambda task: run_task(run, task, with_audit=with_audit))
+
+
+def for_each_task(work: Callable[[Task], None]) -> None:
+    """Tasks fail apart, except that all need `core`. Raises the first failure at the end."""
+    failures = []
     for task in all_tasks().values():
-        if build(run, task) is None:
-            continue
-        if blocking := [f for f in checks.check(run, task.name, with_audit=with_audit) if f.blocks]:
-            raise OffblockError("\n".join(map(str, blocking)))
-        if task.has_model and run.command != "build":
-            train(run, task)
-            score(run, task)
-        publish(run, task)
+        try:
+            work(task)
+        except Exception as error:
+            if task.name == CORE:
+                raise
+            failures.append(error)
+    if failures:
+        raise failures[0]
+
+
+def run_task(run: Run, task: Task, *, with_audit: bool) -> None:
+    if build(run, task) is None:
+        return
+    if blocking := [f for f in checks.check(run, task.name, with_audit=with_audit) if f.blocks]:
+        raise OffblockError("\n".join(map(str, blocking)))
+    if run.command != "build":
+        forecast(run, task)
+    publish(run, task)
+
+
+def forecast(run: Run, task: Task) -> None:
+    """The monitors come before the scores, so that a recalibration counts on the same night."""
+    if task.has_model:
+        train(run, task)
+    monitor(run, task)
+    if task.has_model:
+        score(run, task)
 
 
 def build_facts(run: Run) -> None:
@@ -77,7 +104,17 @@ def build_facts(run: Run) -> None:
 
 
 def train(run: Run, task: Task) -> Outcome:
-    return _model_step(run, task, "train", task.train)
+    outcome = _model_step(run, task, "train", task.train)
+    with run.connect() as con:
+        model_marts.sync(run.home, con, task.name)
+    return outcome
+
+
+def monitor(run: Run, task: Task) -> list[Signal]:
+    with run.step(task.name, "monitoring"):
+        with run.connect() as con:
+            gate.require(con, task.name, "build", "checks")
+        return monitors.observe(run, task.name)
 
 
 def score(run: Run, task: Task) -> Outcome:
@@ -102,6 +139,7 @@ def publish(run: Run, task: Task) -> None:
             gate.require(con, task.name, "build", "checks", *(["score"] if with_scores else []))
             status, note = gate.outcome(con, task.name, "score")
             model_marts.sync(run.home, con, task.name)
+            monitors.sync_alerts(run, con, task.name)
             others = [other for other in all_tasks().values() if task.name == CORE]
             reasons = {other.name: other.skip_reason(run, con) for other in others}
         row = _build_row(run, task.name, status, note)
@@ -109,12 +147,11 @@ def publish(run: Run, task: Task) -> None:
             row |= {"scores_id": run.run_id, "scores_as_of_at": run.as_of}
         elif task.has_model:
             row |= _published_scores(run, task)
+        not_run = MODEL_STEPS if run.command == "build" else ()
         publisher.publish(
             run.home,
             row,
-            keep=[
-                t for t in declarations.marts() if t.written_by in MODEL_STEPS and not with_scores
-            ],
+            keep=[table for table in declarations.marts() if table.written_by in not_run],
             skipped=[_build_row(run, name, "skipped", why) for name, why in reasons.items() if why],
         )
         if with_scores:

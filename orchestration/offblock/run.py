@@ -12,6 +12,7 @@ import duckdb
 
 from offblock import clock, runlog, settings
 from offblock.home import Home
+from offblock.monitors import failures
 from offblock.records import loads, predictions
 from offblock.settings import Settings
 from offblock.warehouse import lock, work
@@ -58,9 +59,17 @@ class Run:
             if self.command in ("run", "rescore", "replay"):
                 predictions.require_forward(self.home, self.as_of)
             self.note(started_at=clock.iso(clock.now()))
-            work.prepare(self.home)
-            yield self
-            self.note(finished_at=clock.iso(clock.now()))
+            crash = None
+            try:
+                work.prepare(self.home)
+                yield self
+                self.note(finished_at=clock.iso(clock.now()))
+            except Exception as error:
+                crash = error
+                raise
+            finally:
+                if self.command == "run" and self.is_logged:
+                    failures.report(self, crash)
 
     @contextmanager
     def step(self, task: str, name: str) -> Iterator[None]:

@@ -1,4 +1,5 @@
-"""The assets of the nightly job: raw, then for each task build, check, train, score, publish."""
+"""The assets of the nightly job: raw, then for each task build, check, train, monitor, score
+and publish."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -7,6 +8,8 @@ import dagster as dg
 
 from offblock import declarations, pipeline
 from offblock.errors import OffblockError
+from offblock.graph import plots
+from offblock.graph.monitoring import monitor_asset
 from offblock.graph.specs import Specs, key
 from offblock.quality import audit, checks
 from offblock.run import Run
@@ -35,9 +38,9 @@ def task_assets(specs: Specs, task: Task) -> list[dg.AssetsDefinition]:
     if task.name != CORE:
         checked.append(f"published.{CORE}")
     assets = [_build(specs, task), _checks(task)]
+    model, monitors = f"models.{task.name}", f"monitors.{task.name}"
     if not task.has_model:
-        return [*assets, _publish(specs, task, checked)]
-    model = f"models.{task.name}"
+        return [*assets, monitor_asset(task, checked), _publish(specs, task, [*checked, monitors])]
     trained = [
         dg.AssetSpec(
             key(model),
@@ -49,10 +52,11 @@ def task_assets(specs: Specs, task: Task) -> list[dg.AssetsDefinition]:
         ),
         *_written(specs, task, "train", checked),
     ]
-    scored = _written(specs, task, "score", [model, *checked])
+    scored = _written(specs, task, "score", [model, monitors, *checked])
     return [
         *assets,
         _model_step(task, "train", trained, pipeline.train),
+        monitor_asset(task, [model, *checked]),
         _model_step(task, "score", scored, pipeline.score),
         _publish(specs, task, [*checked, *(".".join(spec.key.path) for spec in scored)]),
     ]
@@ -121,7 +125,11 @@ def _model_step(
         counts = _row_counts(run)
         note = {"note": outcome.note} if outcome.note else {}
         for qualified in (".".join(spec.key.path) for spec in own):
-            yield _result(qualified, {**counts.get(qualified, {}), **outcome.metrics, **note})
+            metadata = {**counts.get(qualified, {}), **outcome.metrics, **note}
+            if qualified == f"models.{task.name}":
+                with run.connect() as con:
+                    metadata |= plots.of_contests(con, task.name)
+            yield _result(qualified, metadata)
 
     return _assets(f"{name}_{task.name}", own, step)
 

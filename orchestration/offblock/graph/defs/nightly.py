@@ -14,10 +14,10 @@ def build(home: Home) -> dg.Definitions:
     assets = [raw_assets(specs)]
     for task in all_tasks().values():
         assets += task_assets(specs, task)
-    modelling = [a for a in assets if a.op.name.startswith(("train_", "score_"))]
+    modelling = [a for a in assets if a.op.name.startswith(("train_", "monitor_", "score_"))]
     everything = dg.AssetSelection.assets(*(key for a in assets for key in a.keys))
     nightly = dg.define_asset_job(
-        "nightly", everything, description="Build, check, train, score and publish every task."
+        "nightly", everything, description="Build, check, train, monitor, score and publish."
     )
     marts = dg.define_asset_job(
         "build",

@@ -1,0 +1,66 @@
+"""The monitoring step of a task."""
+
+from dataclasses import asdict
+
+from offblock import declarations
+from offblock.monitors import alerts, webhook
+from offblock.monitors.base import Signal, Topic, Trouble, watches
+from offblock.run import Run
+from offblock.warehouse import tables
+from offblock.warehouse.connection import Connection
+
+PUBLISHED_PERIODS = 90
+
+
+def observe(run: Run, task: str) -> list[Signal]:
+    """Take tonight's readings, and raise or resolve alerts.
+
+    A monitor that crashes raises an alert about itself. It never stops the forecasts.
+    """
+    signals: list[Signal] = []
+    troubles: dict[Topic, Trouble] = {}
+    blind = {"run"}
+    with run.connect() as con:
+        for watch in watches(task):
+            try:
+                signals += list(watch.signals(run, con))
+            except Exception as error:
+                blind.update(watch.monitors)
+                names = ", ".join(watch.monitors)
+                troubles[Topic("monitor", "", names)] = Trouble(
+                    run.as_of.date(),
+                    f"The {task} monitors of {names} crashed: {type(error).__name__}: {error}",
+                    "They see nothing until this is fixed. Please report it as a bug.",
+                )
+        _write_readings(con, task, signals)
+
+    def tell(alert: alerts.Alert) -> None:
+        if run.command != "replay":
+            webhook.queue(run.home, alert)
+
+    troubles |= {signal.topic: signal.trouble for signal in signals if signal.trouble}
+    alerts.reconcile(run.home, task, run.as_of, troubles, lambda t: t.monitor not in blind, tell)
+    return signals
+
+
+def sync_alerts(run: Run, con: Connection, task: str) -> None:
+    rows = [asdict(alert) for alert in alerts.history(run.home, task)]
+    tables.write_shared(con, "marts.alerts", task, rows)
+
+
+def _write_readings(con: Connection, task: str, signals: list[Signal]) -> None:
+    import pandas as pd
+
+    frames = {
+        (*asdict(signal.topic).values(), measure): readings.tail(PUBLISHED_PERIODS)
+        for signal in signals
+        for measure, readings in signal.readings.items()
+        if len(readings)
+    }
+    tables.write_shared(con, "marts.monitor_readings", task, [])
+    if frames:
+        names = ["monitor", "scope", "subject", "is_simulated", "measure", "period_date"]
+        rows = pd.concat(frames, names=names).reset_index().assign(task=task)
+        rows = rows.round(dict.fromkeys(rows.select_dtypes("float").columns, 6))
+        declared = declarations.mart("monitor_readings").column_names
+        tables.append(con, "marts.monitor_readings", rows.filter(declared))
