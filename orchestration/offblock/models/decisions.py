@@ -42,6 +42,11 @@ class Decision:
     """The evidence, if this decision was a contest."""
     decision_id: int = 0
 
+    def is_about(self, task: str | None, scope: str | None) -> bool:
+        """Whether it fits what a user typed, if anything."""
+        is_task = not task or task.replace("-", "_").lower() == self.task
+        return is_task and (not scope or scope.lower() == self.scope.lower())
+
 
 def decide(
     home: Home,

@@ -1,0 +1,55 @@
+"""`replay`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from offblock.cli.options import Airports, Csv, FirstDay, LastDay
+from offblock.cli.output import advise, print_table, progress
+from offblock.home import Home
+
+app = typer.Typer()
+
+
+@app.command()
+def replay(
+    first: FirstDay,
+    last: LastDay,
+    airport: Airports = None,
+    train_every: Annotated[
+        int, typer.Option(min=1, metavar="NIGHTS", help="Retrain on one night in so many.")
+    ] = 7,
+    csv: Csv = False,
+) -> None:
+    """The nightly job for each past night, as it would have run. Lists the alerts raised."""
+    from offblock import airports, clock
+    from offblock import replay as replaying
+    from offblock.monitors import alerts
+
+    home = Home.locate()
+    codes = tuple(airports.find(code).iata for code in airport or ())
+    nights = replaying.times(home, codes, first.date(), last.date())
+    skips = "The leak audit is skipped, and no webhook is called."
+    if train_every > 1:
+        skips += (
+            f" Models retrain on one night in {train_every}. Contracts are checked, and the marts "
+            "published, on those nights and the last."
+        )
+    advise(f"Replaying {len(nights):,} nights from {clock.iso(nights[0])}. {skips}")
+    seconds = 0.0
+    with progress() as say:
+        # A log gets a line for each night, not one for each step.
+        steps = say if sys.stderr.isatty() else lambda message: None
+        for night in replaying.replay(home, codes, nights, train_every, steps):
+            seconds += night.seconds
+            what = "retrained and scored" if night.has_trained else "scored"
+            say(f"{clock.iso(night.as_of)} {what} in {night.seconds:.1f} s")
+    raised = [alert for alert in alerts.history(home) if alert.raised_at >= clock.iso(nights[0])]
+    if raised or csv:
+        rows = sorted((a.raised_at, a.resolved_at or "", a.monitor, a.message) for a in raised)
+        print_table(["raised_at", "resolved_at", "monitor", "message"], rows, csv)
+    advise(
+        f"{seconds / len(nights):.1f} s a night. Alerts raised: {len(raised)}. "
+        'Next: `offblock models history`, or `offblock sql "from marts.delay_scoreboard"`.'
+    )
