@@ -28,14 +28,16 @@ select
     schedules.is_simulated,
     schedules.carrier,
     schedules.flight_number,
-    schedules.destination,
+    schedules.destination as other_airport,
     schedules.scheduled_departure_at,
     schedules.scheduled_arrival_at,
     schedules.distance_miles,
     schedules.known_at,
     airports.icao as station,
     airports.country,
-    timezone(airports.time_zone, schedules.scheduled_departure_at) as local_departure
+    timezone(airports.time_zone, schedules.scheduled_departure_at) as local_at,
+    hour(local_at)::integer as local_hour,
+    {{ history_date('requests.cutoff_at', 'airports.time_zone') }} as history_date
 from requests
 asof join schedules
     on requests.flight_id = schedules.flight_id and requests.cutoff_at >= schedules.known_at

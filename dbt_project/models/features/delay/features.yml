@@ -5,3 +5,47 @@ models:
   - name: delay_subjects
     description: >
       Each request with the schedule known at its cutoff, unless the flight was known to be gone.
+
+  - name: delay_legs
+    description: >
+      Each departure and arrival of the airports in reach of the requests, with when each part of
+      it became known.
+
+  - name: delay_pairings
+    description: The arrival that brought the aircraft of each past departure.
+
+  - name: delay_pairing_counts
+    description: Recency-weighted counts of past pairings, by day.
+
+  - name: delay_habits
+    description: The subfleets and gates that each flight has used lately, by day.
+
+  - name: delay_records
+    description: The recency-weighted record of each flight, route, carrier and hour, by day.
+
+  - name: delay_turn_records
+    description: How each slot, route and carrier does with and without time to spare, by day.
+
+  - name: delay_tallies
+    description: Running totals of delay and backlog, by the time that each fact became known.
+
+  - name: delay_conditions
+    description: Recent delay and present backlog at each cutoff.
+
+  - name: delay_congestion
+    description: Scheduled movements around each flight, as known at its cutoff.
+
+  - name: delay_weather
+    description: The latest weather known at each cutoff.
+
+  - name: delay_updates
+    description: All that live sources had said of a flight, each time that one spoke.
+
+  - name: delay_flights
+    description: Subjects with the state of the arrivals schedule that they could see.
+
+  - name: delay_shortlist
+    description: The arrivals most likely to bring the aircraft of each departure.
+
+  - name: delay_feeders
+    description: The outbound flight whose aircraft probably comes back as each arrival.

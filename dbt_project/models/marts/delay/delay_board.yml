@@ -8,61 +8,120 @@ sources:
           meta:
             written_by: score
         columns:
-          - name: flight_id
+          - &flight_id
+            name: flight_id
             data_type: bigint
             description: The flight, as in marts.flights.
             config: {meta: {role: key}}
-          - name: airport
+          - &airport
+            name: airport
             data_type: varchar
             description: IATA code of the origin.
-          - name: carrier
+          - &carrier
+            name: carrier
             data_type: varchar
             description: Operating carrier.
-          - name: flight_number
+          - &flight_number
+            name: flight_number
             data_type: varchar
             description: Flight number.
-          - name: destination
+          - &destination
+            name: destination
             data_type: varchar
             description: IATA code.
-          - name: flight_date
+          - &flight_date
+            name: flight_date
             data_type: date
             description: Date of the scheduled departure at the origin.
-          - name: scheduled_departure_at
+          - &scheduled_departure_at
+            name: scheduled_departure_at
             data_type: timestamptz
             description: As scheduled when the prediction was made.
-          - name: predicted_at
+          - &predicted_at
+            name: predicted_at
             data_type: timestamptz
             description: The as-of time of the prediction.
-          - name: horizon_minutes
+          - &horizon_minutes
+            name: horizon_minutes
             data_type: integer
             description: From then to the scheduled departure.
-          - name: probability
+          - &probability
+            name: probability
             data_type: double
             description: Chance of leaving the gate 15 minutes or more late.
-          - name: ladder_probability
+          - &ladder_probability
+            name: ladder_probability
             data_type: double
             description: The same by the lookup ladder, the baseline.
-          - name: median_minutes
+          - &median_minutes
+            name: median_minutes
             data_type: integer
             description: Half of such flights leave with no more delay than this.
-          - name: p90_minutes
+          - &p90_minutes
+            name: p90_minutes
             data_type: integer
             description: Nine in ten leave with no more delay than this.
-          - name: probability_60
+          - &probability_60
+            name: probability_60
             data_type: double
             description: Chance of leaving 60 minutes or more late.
-          - name: reasons
+          - &reasons
+            name: reasons
             data_type: varchar
             description: The main reasons, in plain words, with semicolons between them.
-          - name: model
+          - &model
+            name: model
             data_type: varchar
             description: "The recipe that made it. `ladder` or `prior` while history is short."
-          - name: model_version
+          - &model_version
+            name: model_version
             data_type: varchar
             description: As in marts.model_versions.
-          - name: last_load_id
+          - &last_load_id
+            name: last_load_id
             data_type: integer
             description: The newest load that the prediction saw.
-          - name: is_simulated
+          - &is_simulated
+            name: is_simulated
             data_type: boolean
             description: Whether a simulator made the flight.
+
+      - name: delay_predictions
+        description: >
+          The log of issued predictions, up to the last nightly run. A flight has a row for each
+          time that its forecast moved by half a point or more.
+        config:
+          meta:
+            written_by: score
+        columns: &issued
+          - *flight_id
+          - *airport
+          - *carrier
+          - *flight_number
+          - *destination
+          - *flight_date
+          - *scheduled_departure_at
+          - *predicted_at
+          - *horizon_minutes
+          - *probability
+          - *ladder_probability
+          - *median_minutes
+          - *p90_minutes
+          - *probability_60
+          - *reasons
+          - *model
+          - *model_version
+          - *last_load_id
+          - *is_simulated
+          - name: issue_id
+            data_type: varchar
+            description: The record that holds the prediction.
+            config: {meta: {role: key}}
+
+      - name: delay_board_history
+        description: >
+          How the forecast of each flight on the board has moved. Rescoring keeps it current.
+        config:
+          meta:
+            written_by: score
+        columns: *issued

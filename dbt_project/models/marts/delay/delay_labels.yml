@@ -51,3 +51,15 @@ models:
         data_type: timestamptz
         description: When the label became known.
         config: {meta: {role: outcome, known: departure}}
+      - name: inbound_id
+        data_type: bigint
+        description: The arrival that really brought the aircraft. Hindsight.
+        config: {meta: {role: outcome, known: departure}}
+      - name: ground_minutes
+        data_type: integer
+        description: "From that arrival's schedule to the departure's."
+        config: {meta: {role: outcome, known: departure}}
+      - name: inbound_delay_minutes
+        data_type: integer
+        description: How late that arrival was.
+        config: {meta: {role: outcome, known: departure}}

@@ -1,0 +1,63 @@
+{# Records and pairings move on once a night: an instant belongs to the day that began at the
+   last 03:00 local time, and a cutoff sees what became known on earlier such days. #}
+{% macro history_date(instant, time_zone) -%}
+    (timezone({{ time_zone }}, {{ instant }}) - interval 3 hour)::date
+{%- endmacro %}
+
+
+{% macro history_days() -%}
+    56
+{%- endmacro %}
+
+
+{# A weight that halves with age. It is an integer, so that sums of it repeat exactly. #}
+{% macro recency(age_days, half_life_days) -%}
+    round(1000 * pow(0.5, ({{ age_days }}) / {{ half_life_days }}))::integer
+{%- endmacro %}
+
+
+{# Minutes of delay with the tails cut off, so that one long delay is not a trend. Where a source
+   gives minutes only for late flights, the others count as zero. #}
+{% macro tamed(delay_minutes) -%}
+    least(greatest(coalesce({{ delay_minutes }}, 0), -15), 60)
+{%- endmacro %}
+
+
+{# One number for a group of flights at one airport. Simulated flights are in groups of their own. #}
+{% macro group_key(table, name, columns=[]) -%}
+    hash(
+        {{ table }}.airport, {{ table }}.is_simulated, '{{ name }}'
+        {%- for column in columns %}, ({{ table }}.{{ column }})::varchar{% endfor %}
+    )
+{%- endmacro %}
+
+
+{# The groups whose recent record describes a departure. #}
+{% macro record_groups() -%}
+    {{ return({
+        'flight': ['carrier', 'flight_number', 'other_airport'],
+        'slot': ['carrier', 'other_airport', 'local_hour'],
+        'route': ['carrier', 'other_airport'],
+        'destination': ['other_airport'],
+        'carrier_hours': ['carrier', 'local_hour // 3'],
+        'hour': ['local_hour'],
+        'carrier': ['carrier'],
+        'airport': [],
+    }) }}
+{%- endmacro %}
+
+
+{# The version of a fact that became known first. Later versions cannot change which that is. #}
+{% macro first_known(model, condition) -%}
+    select * from {{ ref(model) }}
+    where {{ condition }}
+    qualify row_number() over (partition by flight_id order by known_at, loaded_at) = 1
+{%- endmacro %}
+
+
+{# The flight dates that any feature of the requested flights can depend on. #}
+{% macro in_reach() -%}
+    flight_date between
+    (select min(cutoff_at)::date - {{ history_days() }} - 4 from {{ ref('delay_subjects') }})
+    and (select max(flight_date) + 2 from {{ ref('delay_subjects') }})
+{%- endmacro %}

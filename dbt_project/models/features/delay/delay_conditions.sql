@@ -1,0 +1,71 @@
+-- How the airport, the carrier and the far end were doing at each cutoff.
+
+{% set groups = {
+    'airport': {'columns': [], 'hours': [2, 8]},
+    'carrier': {'columns': ['carrier'], 'hours': [3, 24]},
+    'far_end': {'columns': ['other_airport'], 'hours': [6]},
+} %}
+{% set means = {
+    'departure': ['departure_minutes', 'departed'],
+    'arrival': ['arrival_minutes', 'arrived'],
+} %}
+
+with
+{% for name, group in groups.items() %}
+    {{ name }}_asked as (
+        select distinct
+            {{ group_key('subjects', name, group.columns) }} as group_key,
+            subjects.cutoff_at
+        from {{ ref('delay_subjects') }} as subjects
+    ),
+
+    {{ name }}_state as (
+        select
+            asked.group_key,
+            asked.cutoff_at,
+            {% for hours in group.hours %}
+                {% set recent %}(latest.COUNTER - coalesce(before_{{ hours }}.COUNTER, 0)){% endset %}
+                {% for title, (total, count) in means.items() %}
+                    ({{ recent | replace('COUNTER', total) }}
+                        / ({{ recent | replace('COUNTER', count) }} + 2))::float
+                        as {{ name }}_{{ title }}_{{ hours }}h_minutes,
+                {% endfor %}
+                {% if loop.last %}
+                    (({{ recent | replace('COUNTER', 'set_off_minutes') }}
+                        + {{ recent | replace('COUNTER', 'delivered_minutes') }})
+                        / ({{ recent | replace('COUNTER', 'set_off') }}
+                            + {{ recent | replace('COUNTER', 'delivered') }} + 2))::float
+                        as {{ name }}_away_{{ hours }}h_minutes,
+                    {{ recent | replace('COUNTER', 'cancelled') }}::integer
+                        as {{ name }}_cancelled_{{ hours }}h,
+                {% endif %}
+            {% endfor %}
+            latest.departures_overdue::integer as {{ name }}_departures_overdue,
+            latest.arrivals_overdue::integer as {{ name }}_arrivals_overdue,
+            latest.inbound_late::integer as {{ name }}_inbound_late
+        from {{ name }}_asked as asked
+        asof inner join {{ ref('delay_tallies') }} as latest
+            on asked.group_key = latest.group_key and asked.cutoff_at >= latest.known_at
+        {% for hours in group.hours %}
+            asof left join {{ ref('delay_tallies') }} as before_{{ hours }}
+                on
+                    asked.group_key = before_{{ hours }}.group_key
+                    and {{ plus_minutes('asked.cutoff_at', -60 * hours) }}
+                    >= before_{{ hours }}.known_at
+        {% endfor %}
+    ){{ ',' if not loop.last }}
+{% endfor %}
+
+select
+    subjects.flight_id,
+    subjects.cutoff_at,
+    {% for name in groups %}
+        coalesce(columns({{ name }}_state.* exclude (group_key, cutoff_at)), 0),
+    {% endfor %}
+from {{ ref('delay_subjects') }} as subjects
+{% for name, group in groups.items() %}
+    left join {{ name }}_state
+        on
+            {{ group_key('subjects', name, group.columns) }} = {{ name }}_state.group_key
+            and subjects.cutoff_at = {{ name }}_state.cutoff_at
+{% endfor %}

@@ -1,0 +1,56 @@
+-- How each group of departures does with time to spare, and how fast it turns with none.
+-- The first is its own punctuality, free of the luck of its inbounds.
+
+with turns as (
+    select
+        legs.*,
+        pairings.known_date as paired_date,
+        pairings.ground_minutes - coalesce(pairings.inbound_delay_minutes, 0) as slack_minutes,
+        slack_minutes >= 60 as is_relaxed,
+        slack_minutes < 40 as is_pressed,
+        least({{ tamed('legs.delay_minutes') }}, 30) as own_minutes,
+        least(slack_minutes + legs.delay_minutes, 100) as turn_minutes
+    from {{ ref('delay_pairings') }} as pairings
+    inner join {{ ref('delay_legs') }} as legs using (airport, flight_id)
+    where legs.is_late is not null and pairings.known_date <= legs.flight_date + 3
+),
+
+daily as (
+    select
+        group_key,
+        paired_date,
+        count_if(is_relaxed)::integer as relaxed,
+        coalesce(sum(own_minutes) filter (is_relaxed), 0)::integer as own_minutes,
+        count(turn_minutes) filter (is_pressed)::integer as pressed,
+        coalesce(sum(turn_minutes) filter (is_pressed), 0)::integer as turn_minutes
+    from (
+        select
+            *,
+            unnest([
+                {% for name in ['slot', 'route', 'carrier'] %}
+                    {{ group_key('turns', name, record_groups()[name]) }},
+                {% endfor %}
+            ]) as group_key
+        from turns
+    ) as grouped
+    group by group_key, paired_date
+),
+
+ages as (
+    select
+        days.history_date,
+        days.history_date - age.days::integer as paired_date,
+        {{ recency('age.days', 21) }}::bigint as weight
+    from (select distinct history_date from {{ ref('delay_subjects') }}) as days
+    cross join range(1, {{ history_days() }} + 1) as age (days)
+)
+
+select
+    daily.group_key,
+    ages.history_date,
+    {% for column in ['relaxed', 'own_minutes', 'pressed', 'turn_minutes'] %}
+        sum(ages.weight * daily.{{ column }}) / 1000 as {{ column }},
+    {% endfor %}
+from daily
+inner join ages on daily.paired_date = ages.paired_date
+group by daily.group_key, ages.history_date

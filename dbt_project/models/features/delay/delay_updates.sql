@@ -1,0 +1,16 @@
+-- All that live sources had said of a flight, each time that one of them spoke.
+
+select
+    flight_id,
+    known_at,
+    {% for column in [
+        'estimated_departure_at', 'estimated_arrival_at', 'tail_number', 'departure_gate',
+        'arrival_gate', 'aircraft_type'
+    ] %}
+        last_value({{ column }} ignore nulls) over so_far as {{ column }},
+    {% endfor %}
+from {{ ref('fct_flight_updates') }}
+where flight_date between
+    (select min(flight_date) - 3 from {{ ref('delay_subjects') }})
+    and (select max(flight_date) + 2 from {{ ref('delay_subjects') }})
+window so_far as (partition by flight_id order by known_at rows unbounded preceding)
