@@ -1,14 +1,15 @@
-"""`board`."""
+"""`board`, `rescore` and `backtest delay`."""
 
 from typing import Annotated
 
 import typer
 
-from offblock.cli.options import Airports, Csv
-from offblock.cli.output import advise, print_table
+from offblock.cli.options import Airport, Airports, AsOf, Csv, FirstDay, LastDay, Out
+from offblock.cli.output import advise, print_frame, print_table, progress, save_frame
 from offblock.home import Home
 
 app = typer.Typer()
+backtest = typer.Typer()
 
 
 @app.command()
@@ -52,7 +53,7 @@ def show_board(home: Home, codes: list[str], limit: int | None, csv: bool) -> No
                     .strftime("%a %d %H:%M"),
                     f"{row['carrier']} {row['flight_number'] or ''}",
                     row["destination"],
-                    *(f"{row[name] or 0:4.0%}" for name in ("probability", "probability_60")),
+                    *(f"{row[name]:4.0%}" for name in ("probability", "probability_60")),
                     *(row[name] for name in ("median_minutes", "p90_minutes", "reasons")),
                 ]
                 for row in rows
@@ -62,3 +63,52 @@ def show_board(home: Home, codes: list[str], limit: int | None, csv: bool) -> No
         advise(f"As of {clock.iso(rows[0]['predicted_at'])}. Median and p90 are minutes of delay.")
     if not rows:
         advise(note or "The board is empty. `offblock run --airport IATA` fills it.")
+
+
+@app.command()
+def rescore(as_of: AsOf = None) -> None:
+    """Refresh the board with what is known now, without training."""
+    from offblock import clock
+    from offblock.run import Run
+    from offblock.tasks.delay.rescore import rescore as refresh
+    from offblock.warehouse.lock import BusyError
+
+    with progress() as say:
+        run = Run(Home.locate(), clock.parse_as_of(as_of), "rescore", say=say, is_logged=False)
+        try:
+            with run.writing(wait_seconds=0):
+                note = refresh(run)
+        except BusyError as busy:
+            note = f"Skipped. {busy}"
+    print(note)
+    advise("Next: `offblock board`.")
+
+
+@backtest.command("delay")
+def backtest_delay(
+    airport: Airport,
+    first: FirstDay,
+    last: LastDay,
+    out: Out = None,
+    brief: Annotated[bool, typer.Option("--brief", help="Print only the scores.")] = False,
+    csv: Csv = False,
+) -> None:
+    """Departure delay at 24 hours, 6 hours, 2 hours and 30 minutes ahead."""
+    from offblock import clock
+    from offblock.run import Run
+    from offblock.tasks.delay.backtest import backtest as test_blind
+    from offblock.tasks.delay.backtest import evidence_tables
+    from offblock_ml.delay.evidence import scores
+
+    with progress() as say:
+        with Run(Home.locate(), clock.now(), "backtest", say=say, is_logged=False).writing() as run:
+            result = test_blind(run, airport, first.date(), last.date())
+        tables = {} if brief or csv else evidence_tables(result, say)
+    simulated = " The flights are simulated." if result.airport.is_simulated else ""
+    advise(f"The champion is {result.choice.recipe}. {result.choice.reason}{simulated}")
+    print_frame(scores(result.predictions), csv)
+    for title, table in tables.items():
+        print(f"\n{title}")
+        print_frame(table, as_csv=False)
+    if out:
+        save_frame(result.predictions, out)

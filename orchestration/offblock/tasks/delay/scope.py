@@ -18,8 +18,11 @@ TASK = "delay"
 # Training sees each flight once in each range, so the model is calibrated at any lead time.
 TRAINING_HORIZONS = ((0, 59), (60, 199), (200, 719), (720, 2879))
 # No feature reads a flight dated further back than this from its own.
-LOOKBACK_DAYS = 60
+LOOKBACK_DAYS = 64
+# A flight's earliest cutoff falls at most this many days before its date, in any time zone.
+DAYS_AHEAD = 3
 DOMINANT_SHARE = 0.9
+FEATURE_MARTS = ("marts.delay_features", "marts.delay_inbounds")
 
 
 class DelaySettings(settings.Section):
@@ -47,28 +50,28 @@ class Airport:
         return datetime.combine(day, time(), self.zone)
 
 
-def forecast_airports(run: Run, con: Connection, facts: str = "facts") -> list[Airport]:
+def forecast_airports(run: Run, con: Connection) -> list[Airport]:
     """Those asked for, in the settings or forecast before, that have departures.
 
     If none is named, an airport that nearly every loaded flight touches is the one meant.
     """
     before = (scope.partition("-")[0] for scope in registry.champions(run.home, TASK))
-    named = {*run.airports, *run.settings.airports, *before} or _dominant(con, facts)
-    return with_departures(con, named, facts)
+    named = {*run.airports, *run.settings.airports, *before} or _dominant(con)
+    return with_departures(con, named)
 
 
-def with_departures(con: Connection, codes: Iterable[str], facts: str = "facts") -> list[Airport]:
-    query = f"""select origin, bool_and(is_simulated) from {facts}.fct_schedules
+def with_departures(con: Connection, codes: Iterable[str]) -> list[Airport]:
+    query = f"""select origin, bool_and(is_simulated) from facts.fct_schedules
         where origin in ? and scheduled_departure_at is not null group by origin order by origin"""
     return [Airport(*row) for row in con.execute(query, [["", *codes]]).fetchall()]
 
 
-def _dominant(con: Connection, facts: str) -> set[str]:
+def _dominant(con: Connection) -> set[str]:
     busiest = scalar(
         con,
-        f"select mode(origin) from {facts}.fct_schedules where scheduled_departure_at is not null",
+        f"select mode(origin) from facts.fct_schedules where scheduled_departure_at is not null",
     )
-    query = f"select avg((? in (origin, destination))::int) from {facts}.fct_schedules"
+    query = f"select avg((? in (origin, destination))::int) from facts.fct_schedules"
     return {busiest} if busiest and scalar(con, query, busiest) >= DOMINANT_SHARE else set()
 
 

@@ -10,9 +10,6 @@ from offblock.tasks.delay import scope
 from offblock.warehouse import days, issued
 from offblock.warehouse.connection import Connection, scalar
 
-# A flight's earliest cutoff falls at most this many days before its date, in any time zone.
-DAYS_AHEAD = 3
-
 
 class DelayTask(Task):
     name = scope.TASK
@@ -78,12 +75,12 @@ def _day_versions(
     flights, weather = days.versions(con, "flights"), days.versions(con, "weather")
     today = run.as_of.date()
     versions = {}
-    for day in scope.between(first, today + timedelta(DAYS_AHEAD)):
+    for day in scope.between(first, today + timedelta(scope.DAYS_AHEAD)):
         if day in flights:
             reach = scope.between(day - timedelta(scope.LOOKBACK_DAYS), day + timedelta(2))
             versions[day] = code_version.digest(
                 chosen,
-                run.as_of if day >= today - timedelta(DAYS_AHEAD) else "past",
+                run.as_of if day >= today - timedelta(scope.DAYS_AHEAD) else "past",
                 *((flights.get(each), weather.get(each)) for each in reach),
             )
     return versions

@@ -1,0 +1,1 @@
+"""The departure delay models."""

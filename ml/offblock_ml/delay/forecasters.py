@@ -1,0 +1,162 @@
+"""The competing delay models. Each gives a chance of leaving late, minutes, and reasons."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+from sklearn.base import clone
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from offblock_ml.delay.inbound import InboundModel, carrier_flags, floats
+from offblock_ml.delay.minutes import Minutes
+from offblock_ml.delay.nets import Nets
+from offblock_ml.examples import BinaryClassifier, Days, Floats
+from offblock_ml.mlp_network import Array
+
+LATE_MINUTES = 15
+SOFTNESS_MINUTES = 7
+HALF_LIFE_DAYS = 90
+TREE_SHARE = 0.45
+TEXTS = ("carrier", "flight_number", "destination")
+
+# What a feature speaks of, by the start of its name. The first match counts.
+TOPICS = {
+    "inbound": ("inbound_",),
+    "estimate": ("estimated_",),
+    "congestion": tuple(f"{who}_{what}" for who in ("airport", "carrier") for what in (
+        "departures_nearby", "arrivals_before")),
+    "record": ("flight_", "slot_", "route_", "usual_", "pressed_", "destination_", "carrier_excess",
+        "carrier_recent", "carrier_hours_"),
+    "airport": ("airport_",),
+    "carrier": ("carrier_",),
+    "far_end": ("far_end_",),
+    "weather": ("visibility", "ceiling", "wind", "temperature", "dewpoint", "precip", "is_severe"),
+    "hour": ("local_", "hour_"),
+}  # fmt: skip
+
+
+def _outcome(outcomes: pd.DataFrame | None, name: str, rows: int) -> Array:
+    return np.full(rows, np.nan, "f4") if outcomes is None else floats(outcomes[name])
+
+
+class ScheduleForecaster(BinaryClassifier):
+    """Wraps a model that knows only the schedule, so a flight teaches it once, not once a cutoff."""
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def fit(
+        self, X: pd.DataFrame, y: Any, days: Days, outcomes: pd.DataFrame | None = None
+    ) -> Self:
+        once = (
+            np.ones(len(X), bool) if outcomes is None else ~outcomes.flight_id.duplicated().values
+        )
+        rows, labels = X[once], np.asarray(y, dtype=bool)[once]
+        self.estimator_ = clone(self.estimator).fit(rows, labels, days[once])
+        minutes = _outcome(outcomes, "delay_minutes", len(X))[once]
+        self.minutes_ = Minutes().fit(self.chance(rows), np.empty((len(rows), 0)), labels, minutes)
+        return self
+
+    def chance(self, X: pd.DataFrame) -> Floats:
+        return np.asarray(self.estimator_.chance(X))
+
+    def minutes(self, X: pd.DataFrame, chances: Floats) -> pd.DataFrame:
+        return self.minutes_.predict(chances, np.empty((len(X), 0)))
+
+
+class RotationForecaster(BinaryClassifier):
+    """Infers the inbound, then blends MLPs with boosted trees over everything known.
+
+    Both learn a softened label, under which 12 minutes late is nearly late: a day's flights say
+    more that way. A last logistic step turns their score into the chance of the real label.
+    With `tree_rounds=0` it is the MLP alone.
+    """
+
+    def __init__(self, nets: int = 3, tree_rounds: int = 140, seed: int = 0) -> None:
+        self.nets = nets
+        self.tree_rounds = tree_rounds
+        self.seed = seed
+
+    # Matrices this narrow gain nothing from threads, and one thread makes the sums repeatable.
+    @threadpool_limits.wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
+    def fit(
+        self, X: pd.DataFrame, y: Any, days: Days, outcomes: pd.DataFrame | None = None
+    ) -> Self:
+        labels, minutes = np.asarray(y, dtype=bool), _outcome(outcomes, "delay_minutes", len(X))
+        stand_in = np.where(np.isnan(minutes), np.where(labels, 30, 0), minutes)
+        lateness = expit((stand_in - LATE_MINUTES + 0.5) / SOFTNESS_MINUTES)
+        weights = 0.5 ** ((days.max() - days).astype(float) / HALF_LIFE_DAYS)
+        ranks = _outcome(outcomes, "inbound_rank", len(X))
+        self.inbound_ = InboundModel(self.seed).fit(X, lateness, ranks)
+        frame = self._frame(X)
+        self.columns_ = [n for n in frame if frame[n].notna().any() and not n.endswith("_rank")]
+        matrix = self._matrix(frame, X)
+        self.nets_ = Nets((64, 32), 5, 1.5e-3, self.nets, self.seed).fit(matrix, lateness, weights)
+        self.tree_ = self._fit_tree(matrix, lateness) if self.tree_rounds else None
+        inputs = self._calibration_inputs(matrix, frame)
+        self.calibration_ = LogisticRegression(solver="newton-cholesky").fit(
+            inputs, labels, weights
+        )
+        chances = self.calibration_.predict_proba(inputs)[:, 1]
+        self.minutes_ = Minutes().fit(chances, _clues(frame), labels, minutes)
+        return self
+
+    def chance(self, X: pd.DataFrame) -> Floats:
+        frame = self._frame(X)
+        inputs = self._calibration_inputs(self._matrix(frame, X), frame)
+        return np.asarray(self.calibration_.predict_proba(inputs)[:, 1])
+
+    def minutes(self, X: pd.DataFrame, chances: Floats) -> pd.DataFrame:
+        return self.minutes_.predict(chances, _clues(self._frame(X)))
+
+    def effects(self, X: pd.DataFrame) -> pd.DataFrame:
+        """By how much each topic moves the networks' log odds, against its being ordinary."""
+        matrix = self._matrix(self._frame(X), X)
+        actual, effects, taken = self.nets_.logits(matrix), {}, set[int]()
+        for topic, starts in TOPICS.items():
+            own = [
+                i for i, n in enumerate(self.columns_) if n.startswith(starts) and i not in taken
+            ]
+            taken.update(own)
+            ordinary = matrix.copy()
+            ordinary[:, own] = self.nets_.scaler_.mean_[own]
+            effects[topic] = actual - self.nets_.logits(ordinary)
+        return pd.DataFrame(effects, index=X.index)
+
+    def _frame(self, X: pd.DataFrame) -> pd.DataFrame:
+        own = X[[name for name in X if name not in TEXTS and not name.startswith("inbound")]]
+        lead = np.log(np.maximum(floats(X.horizon_minutes), 0) + 10)
+        return pd.concat([own.assign(horizon_minutes=lead), self.inbound_.transform(X)], axis=1)
+
+    def _matrix(self, frame: pd.DataFrame, X: pd.DataFrame) -> Array:
+        columns = [floats(frame[name]) for name in self.columns_]
+        return np.array(columns + carrier_flags(X, self.inbound_.carriers_)).T
+
+    def _fit_tree(self, matrix: Array, lateness: Array) -> Any:
+        return HistGradientBoostingRegressor(
+            max_iter=self.tree_rounds,
+            learning_rate=0.07,
+            max_leaf_nodes=24,
+            min_samples_leaf=200,
+            max_features=0.3,
+            max_bins=63,
+            early_stopping=False,
+            random_state=self.seed,
+        ).fit(matrix, lateness)
+
+    def _calibration_inputs(self, matrix: Array, frame: pd.DataFrame) -> Floats:
+        score = expit(self.nets_.logits(matrix))
+        if self.tree_ is not None:
+            score += TREE_SHARE * (self.tree_.predict(matrix) - score)
+        odds = logit(np.clip(score, 0.02, 0.98))
+        return np.column_stack([odds, np.maximum(odds + 1, 0), floats(frame.horizon_minutes)])
+
+
+def _clues(frame: pd.DataFrame) -> Floats:
+    """What, beside the chance of being late, says how late."""
+    minutes = frame[["inbound_overrun_minutes", "estimated_delay_minutes", "usual_own_minutes"]]
+    scaled = np.arcsinh(minutes.to_numpy(dtype=float, na_value=0.0) / 15)
+    return np.column_stack([scaled, frame.inbound_impossible, frame.horizon_minutes - 5])

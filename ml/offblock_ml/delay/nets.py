@@ -1,0 +1,88 @@
+"""The numpy MLP as the delay models use it: on numbers with gaps, toward a target in [0, 1]."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from offblock_ml.mlp_network import Adam, Array, Network
+
+BATCH_ROWS = 512
+LEARNING_RATE = 4e-3
+FEWEST_STEPS = 300
+SCALING_ROWS = 30_000
+
+
+class Scaler(BaseEstimator):
+    """Clips outliers, standardises, and marks the gaps of each column that has them."""
+
+    def fit(self, X: Array) -> Self:
+        sample = X[:: len(X) // SCALING_ROWS + 1]
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            self.bounds_ = np.nan_to_num(np.nanquantile(sample, [0.001, 0.999], axis=0)).astype(
+                "f4"
+            )
+            sample = np.clip(sample, *self.bounds_)
+            self.mean_ = np.nan_to_num(np.nanmean(sample, axis=0)).astype("f4")
+            self.scale_ = (np.nan_to_num(np.nanstd(sample, axis=0)) + 1e-3).astype("f4")
+        gaps = np.isnan(sample).mean(axis=0)
+        self.gappy_ = np.flatnonzero((gaps > 0.002) & (gaps < 0.998))
+        return self
+
+    def transform(self, X: Array) -> Array:
+        scaled = np.empty((len(X), X.shape[1] + len(self.gappy_)), dtype="f4")
+        values = scaled[:, : X.shape[1]]
+        np.clip(X, *self.bounds_, out=values)
+        values -= self.mean_
+        values /= self.scale_
+        gaps = np.isnan(values)
+        values[gaps] = 0
+        scaled[:, X.shape[1] :] = gaps[:, self.gappy_]
+        return scaled
+
+
+class Nets(BaseEstimator):
+    """A few networks whose logits are averaged. The learning rate falls to zero, and the L2
+    penalty does the work of early stopping, so no rows are held back."""
+
+    def __init__(
+        self,
+        hidden: Sequence[int] = (32, 16),
+        epochs: float = 4,
+        l2: float = 1e-5,
+        count: int = 1,
+        seed: int = 0,
+    ) -> None:
+        self.hidden = hidden
+        self.epochs = epochs
+        self.l2 = l2
+        self.count = count
+        self.seed = seed
+
+    def fit(self, X: Array, target: Array, sample_weight: Array | None = None) -> Self:
+        self.scaler_ = Scaler().fit(X)
+        inputs, wanted = self.scaler_.transform(X), target.astype("f4")
+        self.sizes_ = [inputs.shape[1], *self.hidden, 1]
+        steps = max(FEWEST_STEPS, int(self.epochs * len(X) / BATCH_ROWS))
+        chances = None if sample_weight is None else sample_weight / sample_weight.sum()
+        # With few rows the same ones come round many times, so the penalty must be stronger.
+        l2 = self.l2 + 20 / len(X) * (len(X) < FEWEST_STEPS * BATCH_ROWS / self.epochs)
+        rng = np.random.default_rng(self.seed)
+        self.parameters_ = []
+        for _ in range(self.count):
+            network = Network.initial(self.sizes_, rng, float(np.clip(wanted.mean(), 0.01, 0.99)))
+            adam = Adam(network.parameters, LEARNING_RATE)
+            for step, batch in enumerate(rng.choice(len(X), (steps, BATCH_ROWS), p=chances)):
+                adam.learning_rate = LEARNING_RATE * (1 - step / steps)
+                adam.step(network.backward(inputs.take(batch, axis=0), wanted.take(batch), l2))
+                if step % 64 == 0:
+                    adam.flush()
+            self.parameters_.append(network.parameters)
+        return self
+
+    def logits(self, X: Array) -> Array:
+        inputs = self.scaler_.transform(X)
+        each = [Network(self.sizes_, parameters).logits(inputs) for parameters in self.parameters_]
+        return np.asarray(np.mean(each, axis=0), dtype=np.float64)
