@@ -15,3 +15,7 @@ select * from {{ ref('reports_from_bts') }}
 union all by name
 
 select * from {{ ref('reports_from_movements') }}
+
+union all by name
+
+select * from {{ ref('reports_from_polls') }}

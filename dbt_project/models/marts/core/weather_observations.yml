@@ -42,6 +42,10 @@ models:
         data_type: double
         description: Metres.
         config: {meta: {known: cutoff}}
+      - name: visibility_bound
+        data_type: varchar
+        description: Set if the report gives only a bound, as 9999, CAVOK and M1/4SM do.
+        config: {meta: {known: cutoff, values: [at_least, at_most]}}
       - name: ceiling_ft
         data_type: integer
         description: Base of the lowest broken or overcast layer. Null if there is none.
@@ -57,6 +61,14 @@ models:
       - name: present_weather
         data_type: varchar
         description: METAR weather groups, such as TSRA or FG.
+        config: {meta: {known: cutoff}}
+      - name: is_corrected
+        data_type: boolean
+        description: Whether the report is marked as a correction.
+        config: {meta: {known: cutoff}}
+      - name: report
+        data_type: varchar
+        description: The METAR's text. Null for an hourly table.
         config: {meta: {known: cutoff}}
       - name: is_simulated
         data_type: boolean
