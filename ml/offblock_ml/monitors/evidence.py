@@ -64,6 +64,6 @@ def same_weekday(daily: Any, weeks: int, fewest: int) -> Any:
     earlier = daily.shift(7)
     parts = (
         part.rolling(weeks, min_periods=fewest).median()
-        for _, part in earlier.groupby(earlier.index.dayofweek)
+        for _, part in earlier.groupby(earlier.index.day_of_week)
     )
     return pd.concat(parts).sort_index()

@@ -9,7 +9,7 @@ import dagster as dg
 from offblock.monitors.base import Signal
 from offblock.warehouse.connection import Connection, records
 
-MOST_PANELS, MOST_PERIODS = 6, 90
+MOST_PANELS, MOST_PERIODS, MOST_TICKS = 6, 90, 6
 
 
 def of_signals(signals: list[Signal]) -> dict[str, Any]:
@@ -22,8 +22,6 @@ def of_signals(signals: list[Signal]) -> dict[str, Any]:
             panels.append((signal.topic, name, drawn[name].tail(MOST_PERIODS)))
     if not (panels := panels[:MOST_PANELS]):
         return {}
-    from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
-
     figure, all_axes = _figure(len(panels))
     for axes, (topic, name, readings) in zip(all_axes, panels, strict=True):
         axes.plot(readings.observed, label="observed", color="#1f5fa8")
@@ -32,8 +30,8 @@ def of_signals(signals: list[Signal]) -> dict[str, Any]:
             axes.plot(readings.issued, label="issued", color="#2a9160")
         if readings.is_alerting.any():
             axes.plot(readings.observed[readings.is_alerting], ".", label="alert", color="#c8372d")
-        axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=8))
-        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+        ticks = readings.index[:: len(readings) // MOST_TICKS + 1]
+        axes.set_xticks(ticks, ticks.strftime("%Y-%m-%d"))
         axes.legend(fontsize=7, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
         where = f"{topic.scope}{' (simulated)' if topic.is_simulated else ''}"
         _title(axes, f"{where}, {topic.subject}: {name}")

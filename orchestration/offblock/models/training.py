@@ -161,7 +161,7 @@ class _Retraining:
 
 
 def _digest(examples: Examples) -> str:
-    frame = examples.features.select_dtypes(exclude="object").assign(label=examples.labels)
+    frame = examples.features.assign(label=examples.labels)
     parts = [frame] if examples.outcomes is None else [frame, examples.outcomes]
     sums = [pd.util.hash_pandas_object(part).to_numpy().sum() for part in parts]
     return code_version.digest(len(examples), *sums)

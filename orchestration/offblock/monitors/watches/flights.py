@@ -52,9 +52,8 @@ def _flights(run: Run, con: Connection, airport: Airport) -> Iterator[Signal]:
         if run.as_of - newest > RETIRED_AFTER:
             continue
         yield signals.volume(replace(topic, monitor="volume"), days.flights, until, "departures")
-        settled = days.loc[
-            : str(signals.last_whole_day(run.as_of, airport.zone, LABEL_GRACE_HOURS))
-        ]
+        labelled_until = signals.last_whole_day(run.as_of, airport.zone, LABEL_GRACE_HOURS)
+        settled = days[days.index.date <= labelled_until]
         yield signals.share(
             replace(topic, monitor="label_coverage"),
             settled.settled,

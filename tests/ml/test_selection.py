@@ -1,0 +1,61 @@
+import numpy as np
+import pandas as pd
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+
+from offblock_ml.examples import Examples, as_days, fit
+from offblock_ml.selection import Lineup, choose, judge, sanity
+
+LINEUP = Lineup({"rate": DummyClassifier, "line": LogisticRegression}, "rate", holdout_days=10)
+RNG = np.random.default_rng(0)
+TRUTH = RNG.uniform(0.05, 0.95, 6000)
+IS_SMALL = np.arange(6000) % 10 == 0
+TEST = Examples(
+    pd.DataFrame({"x": TRUTH}),
+    RNG.random(6000) < TRUTH,
+    as_days(np.arange(6000) // 200),
+    slices={"small carriers": IS_SMALL},
+)
+FLAT, BLURRED = np.full(6000, 0.5), (TRUTH + 0.5) / 2
+
+
+def test_a_surely_better_challenger_wins():
+    assert judge(LINEUP, TEST, {"rate": FLAT, "old": BLURRED, "new": TRUTH}, "old").recipe == "new"
+
+
+def test_a_gain_on_one_day_is_not_enough():
+    lucky = np.where(TEST.days == TEST.days[0], TEST.labels * 0.98 + 0.01, BLURRED)
+    choice = judge(LINEUP, TEST, {"rate": FLAT, "old": BLURRED, "new": lucky}, "old")
+    assert choice.metrics["new"]["log_loss"] < choice.metrics["old"]["log_loss"]
+    assert choice.recipe == "old"
+    assert "not surely better than old" in choice.reason
+
+
+def test_a_loss_on_a_named_slice_blocks_a_better_challenger():
+    unfair = np.where(IS_SMALL, 0.5, TRUTH)
+    choice = judge(LINEUP, TEST, {"rate": FLAT, "old": BLURRED, "new": unfair}, "old")
+    assert choice.recipe == "old"
+    assert "worse than old on small carriers" in choice.reason
+
+
+def test_beating_the_champion_is_not_enough_without_beating_the_baseline():
+    choice = judge(LINEUP, TEST, {"rate": TRUTH, "old": FLAT, "new": BLURRED}, "old")
+    assert choice.recipe == "rate"
+
+
+def test_a_challenger_that_gives_no_number_loses():
+    broken = np.where(IS_SMALL, np.nan, TRUTH)
+    assert judge(LINEUP, TEST, {"new": broken, "rate": FLAT}).recipe == "rate"
+
+
+def test_a_contest_is_judged_on_days_after_the_training_and_its_embargo():
+    choice = choose(Lineup(LINEUP.recipes, "rate", holdout_days=10, embargo_days=5), TEST)
+    assert choice.recipe == "line"
+    assert choice.predictions.day.min() - choice.fitted_on.days.max() == pd.Timedelta(days=6)
+
+
+def test_the_sanity_gate_passes_a_sound_fit_and_stops_a_backward_one():
+    model = fit(LogisticRegression(), TEST)
+    assert sanity(model, TEST)[1] is None
+    model.coef_, model.intercept_ = -model.coef_, -model.intercept_
+    assert "log loss" in sanity(model, TEST)[1]

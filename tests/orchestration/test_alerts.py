@@ -1,0 +1,134 @@
+import json
+import threading
+from datetime import date
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from offblock import pipeline
+from offblock.errors import OffblockError
+from offblock.monitors import alerts, nightly, webhook
+from offblock.monitors.base import Signal, Topic, Trouble, Watch
+from offblock.run import Run
+from offblock.tasks.base import CORE, Task
+from tests.support import utc
+
+TOPIC = Topic("volume", "SEA", "movements")
+TROUBLE = Trouble(date(2024, 3, 1), "Few flights from <!channel>.", "Load them.")
+
+
+@pytest.fixture
+def hook(home):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if server.status == 200:
+                server.received.append(body)
+            self.send_response(server.status)
+            self.end_headers()
+
+        def log_message(self, *arguments):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.status, server.received = 200, []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        home.root.mkdir(parents=True)
+        url = f"http://127.0.0.1:{server.server_port}/s3cret"
+        home.settings_file.write_text(f'[alerts]\nwebhook_url = "{url}"\n')
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def observe(home, monkeypatch):
+    def night(day, trouble, command="run"):
+        def signals(run, con):
+            if isinstance(trouble, Exception):
+                raise trouble
+            return [Signal(TOPIC, {}, trouble)]
+
+        monkeypatch.setattr(nightly, "watches", lambda task: [Watch(CORE, ("volume",), signals)])
+        said = []
+        with Run(
+            home, utc(f"2024-03-{day:02d}"), command, (), True, say=said.append
+        ).writing() as run:
+            nightly.observe(run, CORE)
+        return said
+
+    return night
+
+
+def test_a_lasting_problem_is_one_alert_and_one_message(cli, home, hook, observe):
+    for day in (2, 2, 3, 4):
+        observe(day, TROUBLE)
+    assert "Few flights" in cli("status", ok=False).out
+    observe(5, None)
+    observe(6, TROUBLE)
+    assert [(a.alert_id, a.raised_at, a.resolved_at) for a in alerts.history(home)] == [
+        (1, "2024-03-02T00:00:00Z", "2024-03-05T00:00:00Z"),
+        (2, "2024-03-06T00:00:00Z", None),
+    ]
+    assert [message["event"] for message in hook.received] == ["raised", "resolved", "raised"]
+    assert "Load them." in hook.received[0]["text"]
+    assert "<!channel>" not in hook.received[0]["text"]
+
+
+def test_a_webhook_that_is_down_loses_nothing_and_its_address_stays_secret(cli, hook, observe):
+    hook.status = 503
+    said = observe(2, TROUBLE)
+    status = cli("status", ok=False).out
+    assert "answered 503" in said[0]
+    assert "Undelivered messages: 1" in status
+    assert "s3cret" not in status + said[0]
+    hook.status = 200
+    observe(3, TROUBLE)
+    assert [message["alert"]["raised_at"] for message in hook.received] == ["2024-03-02T00:00:00Z"]
+
+
+def test_a_bad_webhook_address_stops_no_run(cli, home, observe, monkeypatch):
+    monkeypatch.setenv(webhook.VARIABLE, "s3cret")
+    observe(2, TROUBLE)
+    status = cli("status", ok=False).out
+    assert "not an http or https address" in status
+    assert "s3cret" not in status
+    assert len(alerts.still_open(home)) == len(webhook.waiting(home)) == 1
+
+
+def test_a_replay_tells_nobody_then_or_later(hook, observe):
+    observe(2, TROUBLE, "replay")
+    observe(3, TROUBLE)
+    assert hook.received == []
+
+
+def test_a_crashed_monitor_is_an_alert_and_resolves_no_other(home, observe):
+    observe(2, TROUBLE)
+    observe(3, KeyError("column"))
+    assert [alert.monitor for alert in alerts.still_open(home)] == ["volume", "monitor"]
+    observe(4, TROUBLE)
+    assert [alert.monitor for alert in alerts.still_open(home)] == ["volume"]
+
+
+def test_a_failed_task_stops_no_other_and_is_reported_once(home, hook, monkeypatch):
+    tasks = {name: type(name, (Task,), {"name": name})() for name in (CORE, "first", "second")}
+    monkeypatch.setattr(pipeline, "all_tasks", lambda: tasks)
+
+    def night(day, broken):
+        def work(task):
+            with run.step(task.name, "building"):
+                if task.name == broken:
+                    raise OffblockError("The disk is full.")
+            done.append(task.name)
+            run.report(task.name, "published")
+
+        with Run(home, utc(f"2024-03-{day:02d}")).writing() as run:
+            pipeline.for_each_task(work)
+
+    done = []
+    for day in (2, 3):
+        with pytest.raises(OffblockError, match="disk is full"):
+            night(day, "first")
+    assert done == [CORE, "second"] * 2
+    night(4, None)
+    assert [message["event"] for message in hook.received] == ["raised", "resolved"]
+    assert "failed for first. building: The disk is full." in hook.received[0]["text"]
