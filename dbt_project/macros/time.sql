@@ -24,3 +24,9 @@
 {% macro nearest_by_days(minutes, near) -%}
     ({{ minutes }} + 1440 * round(({{ near }} - ({{ minutes }})) / 1440)::integer)
 {%- endmacro %}
+
+
+{# 00:00 UTC on a date. #}
+{% macro start_of(day) -%}
+    make_timestamptz(epoch_us({{ day }}))
+{%- endmacro %}

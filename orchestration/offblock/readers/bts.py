@@ -149,7 +149,7 @@ def _problem(table: Tabular, numbers: list[str]) -> str:
 
     checks = [
         (
-            "read_flight_date is null or read_flight_date not between '1970-01-01' and '2099-12-31'",
+            "not coalesce(read_flight_date between '1970-01-01' and '2099-12-31', false)",
             "no usable date",
         ),
         ("read_carrier is null", "no carrier"),

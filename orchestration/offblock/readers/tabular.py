@@ -10,7 +10,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
+
+import pyarrow as pa
 
 from offblock.errors import OffblockError
 from offblock.warehouse.batches import RawWriter, parquet_list
@@ -69,28 +71,39 @@ class Tabular:
         """
         shown = "if(problem is null, null, row_text) as row_text"
         out.write(table, f"select * replace ({shown}) from ({query})")
+        if rejects := self.take_rejects():
+            out.con.register("misfits", pa.table({"row_text": rejects}))
+            out.write(table, "select 'the line does not fit the header' as problem, * from misfits")
+
+    def take_rejects(self) -> list[str]:
+        """The lines read so far that could not be split into the header's columns."""
         has_rejects = "select count(*) from duckdb_tables() where table_name = 'reject_errors'"
         if not scalar(self.con, has_rejects):
-            return
-        rejects = f"""
-            select 'the line does not fit the header' as problem,
-                trim(any_value(csv_line), e'\\n') as row_text
-            from reject_errors group by line
-            having regexp_matches(row_text, '[^\\s"{SEPARATORS}]') order by line"""
-        if swallowed := scalar(
-            self.con, f"select row_text from ({rejects}) where chr(10) in row_text"
-        ):
+            return []
+        query = "select any_value(csv_line) from reject_errors group by line order by line"
+        lines = [line.strip("\n") for (line,) in self.con.execute(query).fetchall()]
+        self.con.execute("delete from reject_errors")
+        if swallowed := next((line for line in lines if "\n" in line), None):
             raise OffblockError(
                 f"{self.name} has a quotation mark that is never closed, which hides the rows "
                 f"below it. Remove it from the line {swallowed.splitlines()[0][:120]!r}."
             )
-        if scalar(self.con, f"select count(*) from ({rejects})"):
-            out.write(table, rejects)
-        self.con.execute("delete from reject_errors")
+        return [line for line in lines if line.strip(f'{SEPARATORS}" ')]
+
+
+class Desk(NamedTuple):
+    """Where to open a table that is only read, and not loaded."""
+
+    con: Connection
+    scratch: Path
 
 
 def tables(
-    out: RawWriter, path: Path, aliases: Aliases, what: str, headerless: Headerless | None = None
+    out: RawWriter | Desk,
+    path: Path,
+    aliases: Aliases,
+    what: str,
+    headerless: Headerless | None = None,
 ) -> Iterator[Tabular]:
     """Each table in a CSV, Parquet, gzip, bzip2 or zip file. `what` names the expected content."""
     if path.suffix.lower() == ".parquet":

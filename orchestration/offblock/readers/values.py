@@ -43,7 +43,8 @@ def whole(text: str) -> str:
     bare = f"regexp_replace({_without_spaces(text)}, '[.,]0{{1,2}}$', '')"
     is_whole = f"regexp_full_match({bare}, '[-+]?(\\d+|[1-9]\\d{{0,2}}([.,]\\d{{3}})+)')"
     return f"""(case
-        when try_cast({text} as double) = try_cast({text} as integer) then try_cast({text} as integer)
+        when try_cast({text} as double) = try_cast({text} as integer)
+            then try_cast({text} as integer)
         when {is_whole} then try_cast(translate({bare}, '.,', '') as integer) end)"""
 
 

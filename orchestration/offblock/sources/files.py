@@ -4,7 +4,8 @@ import importlib
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,18 +44,25 @@ def batches(home: Home) -> list[Batch]:
     return [batch_of(load) for load in loads.active(home)]
 
 
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn a library's complaint about a broken file into a message for the user."""
+    try:
+        yield
+    except (*DAMAGE, OSError) as error:
+        if getattr(error, "errno", None):
+            raise  # The disk's fault, not the file's.
+        cause = str(error).splitlines()[0].replace(str(path), path.name)
+        raise OffblockError(
+            f"{path.name} is damaged or cut short ({cause}). Download or save it again."
+        ) from None
+
+
 def batch_of(load: Load) -> Batch:
     def parse(out: RawWriter) -> None:
         reader = importlib.import_module(f"offblock.readers.{load.kind}")
-        try:
+        with reading(load.file):
             reader.read(out, load.file, load.options)
-        except (*DAMAGE, OSError) as error:
-            if getattr(error, "errno", None):
-                raise  # The disk's fault, not the file's.
-            cause = str(error).splitlines()[0].replace(str(load.file), load.name)
-            raise OffblockError(
-                f"{load.name} is damaged or cut short ({cause}). Download or save it again."
-            ) from None
         if not any(part.rows for part in out.parts):
             reasons = describe(_set_aside(part.set_aside for part in out.parts))
             raise OffblockError(f"{load.name} has no usable rows. {reasons}".strip())

@@ -1,0 +1,33 @@
+{# Real flights of a timetable published long ahead, one row each. A schedule first seen on a live
+   board was not there to be booked from. #}
+{% macro timetable(condition) -%}
+    select
+        *,
+        {{ minutes_between('scheduled_departure_at', 'scheduled_arrival_at') }} as block_minutes
+    from {{ ref('fct_schedules') }}
+    where
+        {{ condition }}
+        and not is_simulated
+        and scheduled_departure_at is not null
+        and scheduled_arrival_at is not null
+        and known_at <= {{ start_of('flight_date - 365') }}
+{%- endmacro %}
+
+
+{# Each day within three of a US federal holiday, with the nearest one. #}
+{% macro days_near_holidays() -%}
+    select
+        holiday_date + step::integer as flight_date,
+        name as holiday,
+        step::integer as days_from_holiday
+    from {{ source('reference', 'holidays') }}
+    cross join range(-3, 4) as steps (step)
+    where country = 'US' and name not like '%observed%'
+    qualify row_number() over (partition by flight_date order by abs(step), step, name) = 1
+{%- endmacro %}
+
+
+{# Weeks since 1970, which start on Thursdays in UTC. #}
+{% macro week_number(instant) -%}
+    (epoch_us({{ instant }}) // 604800000000)::integer
+{%- endmacro %}

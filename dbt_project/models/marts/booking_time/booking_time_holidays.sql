@@ -1,0 +1,1 @@
+{{ days_near_holidays() }}

@@ -1,0 +1,96 @@
+models:
+  - name: booking_time_services
+    description: >
+      One row per flight of the last week of the training window. `predict` takes them for the
+      timetable to come, so their history runs to the end of that week.
+    config:
+      meta:
+        by_day: {domain: booking_time, column: flight_date}
+    columns:
+      - name: flight_id
+        data_type: bigint
+        description: The flight, as in marts.flights.
+        config: {meta: {role: key, known: schedule}}
+      - name: flight_date
+        data_type: date
+        description: Date of the scheduled departure at the origin.
+        config: {meta: {known: schedule, required: true}}
+      - name: cutoff_at
+        data_type: timestamptz
+        description: The end of the training window.
+        config: {meta: {known: cutoff}}
+      - name: flight_number
+        data_type: varchar
+        description: Flight number.
+        config: {meta: {known: schedule}}
+      - name: local_minute
+        data_type: integer
+        description: Minute of the scheduled departure.
+        config: {meta: {known: schedule}}
+      - name: carrier
+        data_type: varchar
+        description: Operating carrier.
+        config: {meta: {known: schedule}}
+      - name: origin
+        data_type: varchar
+        description: IATA code.
+        config: {meta: {known: schedule}}
+      - name: destination
+        data_type: varchar
+        description: IATA code.
+        config: {meta: {known: schedule}}
+      - name: local_hour
+        data_type: integer
+        description: Hour of the scheduled departure.
+        config: {meta: {known: schedule}}
+      - name: day_part
+        data_type: integer
+        description: Which four hours of the day, from 0 to 5.
+        config: {meta: {known: schedule}}
+      - name: weekday
+        data_type: integer
+        description: Monday is 1.
+        config: {meta: {known: schedule}}
+      - name: padding_minutes
+        data_type: double
+        description: >
+          Scheduled gate-to-gate time less the route's actual mean over eight weeks, within 40
+          either way.
+        config: {meta: {known: cutoff}}
+      - name: block_over_route_minutes
+        data_type: double
+        description: >
+          Scheduled gate-to-gate time less the mean of the route's schedule that day, within 30
+          either way.
+        config: {meta: {known: schedule}}
+      - name: origin_congestion
+        data_type: double
+        description: Natural log of the departures scheduled at the origin in that hour.
+        config: {meta: {known: schedule}}
+      - name: destination_congestion
+        data_type: double
+        description: >
+          Natural log of the arrivals scheduled at the destination in the hour of arrival.
+        config: {meta: {known: schedule}}
+      - name: recent_excess_delay_minutes
+        data_type: double
+        description: >
+          How much later than all flights this carrier left on this route at this hour, over eight
+          weeks. Each delay counts up to 45.
+        config: {meta: {known: cutoff}}
+
+  - name: booking_time_holidays
+    description: One row per day within three of a US federal holiday.
+    columns:
+      - name: flight_date
+        data_type: date
+        description: The day.
+        config: {meta: {role: key, known: schedule}}
+      - name: holiday
+        data_type: varchar
+        description: The US federal holiday within three days, if any.
+        config: {meta: {known: schedule}}
+      - name: days_from_holiday
+        data_type: integer
+        description: Negative before it.
+        config: {meta: {known: schedule}}

@@ -1,0 +1,1 @@
+"""Will a flight arrive late, judged from what is known when it is booked?"""

@@ -1,0 +1,1 @@
+"""At booking time, will this flight arrive late? And which airline is fastest on its route?"""
