@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from offblock import airports, clock, pipeline, settings
+from offblock import airports, clock, declarations, pipeline, settings
 from offblock.errors import OffblockError
 from offblock.home import Home
 from offblock.quality import gate
@@ -65,7 +65,7 @@ def replay(
             if number == 0:
                 _require_data(run)
             if may_train or as_of == nights[-1]:
-                pipeline.for_each_task(partial(pipeline.run_task, run, with_audit=False))
+                pipeline.for_each_task(partial(_checked, run, is_last=as_of == nights[-1]))
             else:
                 _unchecked_night(run)
         yield Night(as_of, may_train, time.perf_counter() - started)
@@ -83,11 +83,24 @@ def _require_data(run: Run) -> None:
         raise OffblockError(f"There is nothing to replay. {reasons['delay']}")
 
 
+def _leaves_a_trace(task: Task) -> bool:
+    """Whether a night matters to later ones. A task that logs no predictions can wait."""
+    logs = (table for table in declarations.marts(task.name) if "issue_id" in table.column_names)
+    return task.name == CORE or any(logs)
+
+
+def _checked(run: Run, task: Task, *, is_last: bool) -> None:
+    if _leaves_a_trace(task):
+        pipeline.run_task(run, task, with_audit=False)
+    elif is_last:
+        pipeline.run_task(replace(run, may_train=True), task, with_audit=False)
+
+
 def _unchecked_night(run: Run) -> None:
     """Build, monitor and score. The gate is shut again afterwards, so none of it is published."""
 
     def work(task: Task) -> None:
-        if pipeline.build(run, task) is not None:
+        if _leaves_a_trace(task) and pipeline.build(run, task) is not None:
             with run.connect() as con:
                 gate.mark(con, task.name, "checks")
             pipeline.forecast(run, task)

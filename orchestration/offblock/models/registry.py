@@ -43,10 +43,6 @@ class Version:
     fitted_as: str = ""
     """The version that holds the model file. A recalibration shares its parent's."""
 
-    @property
-    def serial(self) -> int:
-        return _serial(self.version)
-
 
 def save(home: Home, version: Version, estimators: dict[str, Any] | None = None) -> Version:
     """Name and store a version, with its estimators by recipe unless it shares another's."""
@@ -55,7 +51,7 @@ def save(home: Home, version: Version, estimators: dict[str, Any] | None = None)
     import skops.io
 
     serial = 1 + max(map(_serial, _names(home, version.task, version.scope)), default=0)
-    name = f"{version.task}-{version.scope}-{serial:04d}"
+    name = _name(version.task, version.scope, serial)
     version = replace(version, version=name, fitted_as=name if estimators else version.fitted_as)
     with store.atomically(folder(home, version)) as scratch:
         store.write_json(scratch / "version.json", asdict(version))
@@ -100,10 +96,15 @@ def named(home: Home, name: str) -> Version:
     raise OffblockError(f"There is no model version {name!r}. `offblock models --all` lists them.")
 
 
-def versions(home: Home, task: str, scope: str, after: int = 0) -> list[Version]:
+def versions(home: Home, task: str, scope: str = "*", after: int = 0) -> list[Version]:
     """Those with a serial number above `after`, oldest first."""
-    names = sorted((n for n in _names(home, task, scope) if _serial(n) > after), key=_serial)
-    return [version for name in names if (version := find(home, task, scope, name))]
+    folders = (_root(home) / task).glob(f"{scope}/[!.]*[0-9]")
+    numbered = sorted((_serial(each.name), each) for each in folders)
+    return [Version(**store.read_json(f / "version.json")) for n, f in numbered if n > after]
+
+
+def first(home: Home, task: str, scope: str) -> Version | None:
+    return find(home, task, scope, _name(task, scope, 1))
 
 
 def champions(home: Home, task: str) -> dict[str, Version]:
@@ -114,6 +115,10 @@ def champions(home: Home, task: str) -> dict[str, Version]:
 
 def _names(home: Home, task: str, scope: str) -> list[str]:
     return [path.name for path in (_root(home) / task / scope).glob("[!.]*[0-9]")]
+
+
+def _name(task: str, scope: str, serial: int) -> str:
+    return f"{task}-{scope}-{serial:04d}"
 
 
 def _serial(name: str) -> int:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from offblock import clock, code_version, pipeline
+from offblock import clock, code_version, declarations, pipeline
 from offblock.errors import OffblockError
 from offblock.home import Home
 from offblock.models import decisions, registry
@@ -26,8 +26,7 @@ REBUILT = ("models", "decisions", "alerts", "predictions")
 
 @dataclass(frozen=True)
 class Reproduction:
-    issue: Issue
-    task: str
+    log: str
     versions: list[Version]
     rows: int
     differing: pd.DataFrame
@@ -37,38 +36,41 @@ class Reproduction:
 def reproduce(
     home: Home, issue_id: str, task: str | None, say: Callable[[str], None]
 ) -> list[Reproduction]:
-    """One result for each task that issued under this id. The home itself is only read."""
-    found = [
-        (name, issue)
-        for name in all_tasks()
-        for issue in predictions.issues(home, name)
-        if issue.issue_id == issue_id and task in (None, name)
-    ]
-    if not found:
+    """One result for each log with an issue of this id. The home itself is only read."""
+    found = [(_task_of(i), i) for i in predictions.issues(home) if i.issue_id == issue_id]
+    if not (found := [(name, issue) for name, issue in found if task in (None, name)]):
         raise OffblockError(
             f"No predictions were issued as {issue_id!r}. Give the `issue_id` of a prediction, "
-            "as in marts.delay_predictions."
+            "as in marts.delay_predictions or marts.load_factor_scores."
         )
     return [_reproduce(home, name, issue, say) for name, issue in found]
 
 
+def _log_of(issue: Issue) -> str:
+    return issue.path.parents[1].name
+
+
+def _task_of(issue: Issue) -> str:
+    """A log is named after its task, or after the mart that mirrors it."""
+    log = _log_of(issue)
+    return log if log in all_tasks() else declarations.mart(log).task
+
+
 def _reproduce(home: Home, task: str, issue: Issue, say: Callable[[str], None]) -> Reproduction:
-    issued = pd.read_parquet(issue.path)
-    versions = [registry.named(home, name) for name in issued.model_version.dropna().unique()]
+    issued, log = pd.read_parquet(issue.path), _log_of(issue)
+    names = issued.get("model_version", pd.Series()).dropna().unique()
+    versions = [registry.named(home, name) for name in names]
     with TemporaryDirectory(".tmp", ".reproduction.", home.root) as folder:
         past = Home(Path(folder))
         _restore_data(home, past, int(issued.last_load_id.max()), _written_at(issue))
-        earlier = [
-            each for each in predictions.issues(home, task) if each.issue_id < issue.issue_id
-        ]
+        earlier = [i for i in predictions.issues(home, log) if i.issue_id < issue.issue_id]
         for each in earlier:
             _link(each.path, past.records / each.path.relative_to(home.records))
-        for version in versions:
-            _restore_model(home, past, version, issue)
+        _restore_models(home, past, task, issue, versions)
         _score(past, task, issue, say)
-        again = [pd.read_parquet(i.path) for i in predictions.issues(past, task)[len(earlier) :]]
+        again = [pd.read_parquet(i.path) for i in predictions.issues(past, log)[len(earlier) :]]
     is_same = _fingerprints(issued).isin([text for rows in again for text in _fingerprints(rows)])
-    return Reproduction(issue, task, versions, len(issued), issued[~is_same])
+    return Reproduction(log, versions, len(issued), issued[~is_same])
 
 
 def _restore_data(home: Home, past: Home, last_load_id: int, written_at: datetime) -> None:
@@ -93,14 +95,26 @@ def _written_at(issue: Issue) -> datetime:
     return datetime.fromtimestamp(issue.path.stat().st_mtime, UTC)
 
 
-def _restore_model(home: Home, past: Home, version: Version, issue: Issue) -> None:
-    """Make it the champion there, even if other code trained it. The result shows the effect."""
-    folder = registry.folder(past, version)
-    values = store.read_json(registry.folder(home, version) / "version.json")
-    store.write_json(folder / "version.json", values | {"code_version": code_version.of_models()})
-    weights = Path(version.fitted_as, "model.skops")
-    _link(registry.folder(home, version).parent / weights, folder.parent / weights)
-    decisions.decide(past, version, issue.as_of, "chosen", "To reproduce.", is_held=True)
+def _restore_models(home: Home, past: Home, task: str, issue: Issue, used: list[Version]) -> None:
+    """The versions that the predictions name, and the task's other champions of that time."""
+    for _, scope in decisions.scopes(home, task):
+        made = decisions.newest_first(home, task, scope)
+        then = (d.version for d in made if d.decided_at <= clock.iso(issue.as_of))
+        name = next((v.version for v in used if v.scope == scope), None) or next(then, None)
+        if name and (first := registry.first(home, task, scope)):
+            version = registry.named(home, name)
+            for each in {v.version: v for v in (first, version)}.values():
+                _restore_version(home, past, each)
+            decisions.decide(past, version, issue.as_of, "chosen", "To reproduce.", is_held=True)
+
+
+def _restore_version(home: Home, past: Home, version: Version) -> None:
+    """It serves there even if other code trained it. The comparison shows whether that matters."""
+    source, target = registry.folder(home, version), registry.folder(past, version)
+    values = store.read_json(source / "version.json")
+    values |= {"code_version": code_version.of_models(), "fitted_as": version.version}
+    store.write_json(target / "version.json", values)
+    _link(source.with_name(version.fitted_as) / "model.skops", target / "model.skops")
 
 
 def _score(past: Home, task: str, issue: Issue, say: Callable[[str], None]) -> None:

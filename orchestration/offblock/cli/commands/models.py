@@ -124,10 +124,10 @@ def reproduce(
 
         results = reproduction.reproduce(Home.locate(), issue_id, task, say)
     print_table(
-        ["task", "issue_id", "versions", "issued", "reproduced"],
+        ["log", "issue_id", "versions", "issued", "reproduced"],
         (
             [
-                *(r.task, r.issue.issue_id, " ".join(v.version for v in r.versions)),
+                *(r.log, issue_id, " ".join(v.version for v in r.versions)),
                 *(r.rows, r.rows - len(r.differing)),
             ]
             for r in results

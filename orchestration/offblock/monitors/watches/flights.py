@@ -16,8 +16,6 @@ MOST_FLIGHT_HOURS, MOST_WEATHER_HOURS = 48, 24
 # Some sources give a day's outcomes only on the next.
 LABEL_GRACE_HOURS = 24
 LEAST_LABELLED = 0.5
-# A source silent for this long, while another delivers, has been replaced.
-RETIRED_AFTER = timedelta(days=28)
 
 
 def _signals(run: Run, con: Connection) -> Iterator[Signal]:
@@ -45,11 +43,11 @@ def _flights(run: Run, con: Connection, airport: Airport) -> Iterator[Signal]:
     ).df()
     for source, days in daily.set_index("flight_date").groupby("source"):
         newest = days.newest_at.max().to_pydatetime()
-        if daily.newest_at.max() - newest > RETIRED_AFTER:
+        if daily.newest_at.max() - newest > signals.RETIRED_AFTER:
             continue
         topic = Topic("freshness", airport.iata, str(source), airport.is_simulated)
         yield signals.freshness(topic, newest, run.as_of, MOST_FLIGHT_HOURS)
-        if run.as_of - newest > RETIRED_AFTER:
+        if run.as_of - newest > signals.RETIRED_AFTER:
             continue
         yield signals.volume(replace(topic, monitor="volume"), days.flights, until, "departures")
         labelled_until = signals.last_whole_day(run.as_of, airport.zone, LABEL_GRACE_HOURS)
@@ -74,7 +72,7 @@ def _weather(run: Run, con: Connection, airport: Airport) -> Iterator[Signal]:
         return
     topic = Topic("freshness", airport.iata, "weather", airport.is_simulated)
     yield signals.freshness(topic, newest, run.as_of, MOST_WEATHER_HOURS)
-    if run.as_of - newest > RETIRED_AFTER:
+    if run.as_of - newest > signals.RETIRED_AFTER:
         return
     # Hours, not reports: bad weather brings extra ones.
     hours = con.execute(
