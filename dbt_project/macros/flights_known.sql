@@ -5,28 +5,77 @@
 {%- endmacro %}
 
 
+{# A stable hash of what identifies a flight. #}
+{% macro flight_id(flight_number, repeat_number, key_at, flight_date) -%}
+    (md5_number_lower(concat_ws(
+        '|', reports.is_simulated, reports.carrier,
+        coalesce({{ flight_number }} || '#' || {{ repeat_number }}, '@' || epoch_ms({{ key_at }})),
+        reports.origin, reports.destination, {{ flight_date }}
+    )) >> 1)::bigint
+{%- endmacro %}
+
+
+{# CTEs that split `rows` into `single`, the only rows of their flights, and `several`. Nearly all
+   of an archive is single, and is spared the sorting and grouping that versions need. #}
+{% macro split_by_versions(rows) -%}
+    candidates as not materialized (
+        {{ rows }}
+    ),
+
+    repeated as materialized (
+        select flight_id from candidates
+        group by flight_id
+        having count(*) > 1
+    ),
+
+    single as not materialized (
+        select * from candidates anti join repeated using (flight_id)
+    ),
+
+    several as not materialized (
+        select * from candidates semi join repeated using (flight_id)
+    )
+{%- endmacro %}
+
+
+{# Of each flight's `rows`, or of those that also share `apart`, the first in `order`. #}
+{% macro first_versions(rows, order, apart='') -%}
+    with {{ split_by_versions(rows) }}
+
+    select * from single
+    union all
+    select * from several
+    qualify row_number() over (partition by flight_id{{ ', ' ~ apart if apart }} order by {{ order }}) = 1
+{%- endmacro %}
+
+
 {# One row per flight: its best departure or arrival known at the as-of time. #}
 {% macro best_outcomes(model, condition) -%}
-    {{ known_facts(model, condition) }}
-    qualify row_number() over (partition by flight_id order by {{ best_outcome_first() }}) = 1
+    select * from ({{ first_versions(known_facts(model, condition), best_outcome_first()) }})
 {%- endmacro %}
 
 
 {# One row per flight: its schedule at the as-of time. #}
 {% macro latest_schedules(condition) -%}
-    select
-        flight_id,
-        any_value(flight_date) as flight_date,
-        any_value(carrier) as carrier,
-        any_value(flight_number) as flight_number,
-        any_value(origin) as origin,
-        any_value(destination) as destination,
-        arg_max(scheduled_departure_at, known_at) as scheduled_departure_at,
-        arg_max(scheduled_arrival_at, known_at) as scheduled_arrival_at,
-        arg_max(distance_miles, known_at) as distance_miles,
-        arg_max(source, known_at) as source,
-        any_value(is_simulated) as is_simulated,
-        min(known_at) as first_known_at
-    from ({{ known_facts('fct_schedules', condition) }})
-    group by flight_id
+    {%- set fixed = ['flight_date', 'carrier', 'flight_number', 'origin', 'destination'] -%}
+    {%- set latest = ['scheduled_departure_at', 'scheduled_arrival_at', 'distance_miles', 'source'] -%}
+    select * from (
+        with {{ split_by_versions(known_facts('fct_schedules', condition)) }}
+
+        select
+            flight_id,
+            {{ (fixed + latest) | join(', ') }},
+            is_simulated,
+            known_at as first_known_at
+        from single
+        union all
+        select
+            flight_id,
+            {% for name in fixed %}any_value({{ name }}), {% endfor %}
+            {% for name in latest %}arg_max({{ name }}, known_at), {% endfor %}
+            any_value(is_simulated),
+            min(known_at)
+        from several
+        group by flight_id
+    )
 {%- endmacro %}

@@ -1,7 +1,10 @@
 """Times, identity and `known_at`, from files through to `marts.flights`."""
 
+from datetime import date
+
 import pytest
 
+from offblock.warehouse import chunks, dbt
 from tests.support import in_work, load_text, night, utc
 
 PICKER = """\
@@ -141,3 +144,24 @@ def test_marts_stop_at_the_as_of_and_a_retraction_restores_the_older_file(cli):
     assert cli.sql("select status, tail_number from flights where flight_number = '14'") == [
         {"status": "departed", "tail_number": "N1ZZ"}
     ]
+
+
+def test_a_build_in_chunks_equals_one_at_once_even_after_a_crash(built, cli, monkeypatch):
+    for text in PICKER, CORRECTION, MOVEMENTS:
+        load_text(cli.home, text)
+    monkeypatch.setattr(chunks, "MOST_ROWS", 23)
+    narrow, spans = dbt._narrow, []
+
+    def crash_in_the_second_chunk(home, first, last):
+        narrow(home, first, last)
+        spans.append(first)
+        if len(spans) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(dbt, "_narrow", crash_in_the_second_chunk)
+    with pytest.raises(KeyboardInterrupt):
+        night(cli.home, "2026-01-01", command="build")
+    night(cli.home, "2026-01-01", command="build")
+    assert date(2025, 7, 11) in spans  # between the two ends of flight 20
+    for mart in "flights", "source_coverage":
+        assert cli.sql(f"from {mart} order by all") == built.sql(f"from {mart} order by all")

@@ -10,6 +10,9 @@ from datetime import date
 from offblock.warehouse import tables
 from offblock.warehouse.connection import Connection
 
+# Added to the domain of a stale day that is kept from dbt until its turn.
+WAITING = " waiting"
+
 
 def versions(con: Connection, domain: str) -> dict[date, str]:
     """The version that each day has, or will have once its stale days are rebuilt."""
@@ -18,14 +21,27 @@ def versions(con: Connection, domain: str) -> dict[date, str]:
 
 
 def stale(con: Connection, domain: str) -> set[date]:
-    query = "select day from control.stale_days where domain = ?"
-    return {day for (day,) in con.execute(query, [domain]).fetchall()}
+    query = "select day from control.stale_days where domain in (?, ?)"
+    return {day for (day,) in con.execute(query, [domain, domain + WAITING]).fetchall()}
+
+
+def narrow(
+    con: Connection, domains: Collection[str], first: date = date.min, last: date = date.max
+) -> None:
+    """Show dbt only the stale days from `first` to `last`. The others stay stale."""
+    con.execute(
+        """update control.stale_days
+        set domain = replace(domain, $1, '') || if(day between $2 and $3, '', $1)
+        where replace(domain, $1, '') in $4""",
+        [WAITING, first, last, list(domains)],
+    )
 
 
 def plan(
     con: Connection, domain: str, wanted: Mapping[date, str], forced: Collection[date] = ()
 ) -> set[date]:
     """Mark the days that are new, changed, gone or `forced`. Returns all that are now stale."""
+    narrow(con, [domain])
     built, unfinished = versions(con, domain), stale(con, domain)
     changed = {day for day in {*built, *wanted} if built.get(day) != wanted.get(day)}
     changed |= wanted.keys() & set(forced)

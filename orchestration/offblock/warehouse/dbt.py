@@ -2,8 +2,10 @@
 
 import json
 import os
+from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,8 @@ from offblock import code_version, settings
 from offblock.errors import OffblockError
 from offblock.home import Home
 from offblock.records import store
+from offblock.warehouse import chunks, days
+from offblock.warehouse.connection import connect
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,29 @@ def build(
         if event.info.name == "NodeStart":
             on_start(event.data.node_info.node_name)
 
-    results = _on_models(home, "run", names, notice)
-    return {result.node.name: result.execution_time for result in results}
+    def run(these: Collection[str]) -> None:
+        for result in _on_models(home, "run", these, notice) if these else ():
+            seconds[result.node.name] += result.execution_time
+
+    seconds: defaultdict[str, float] = defaultdict(float)
+    known = models(home)
+    each, once = chunks.passes(known, [q for q, model in known.items() if model.name in names])
+    with connect(home.work_file) as con:
+        spans = chunks.spans(con) if each else []
+    if len(spans) < 2:
+        run(names)
+        return seconds
+    for span in spans:
+        _narrow(home, *span)
+        run([known[name].name for name in each])
+    _narrow(home, date.min, date.max)
+    run([known[name].name for name in once])
+    return seconds
+
+
+def _narrow(home: Home, first: date, last: date) -> None:
+    with connect(home.work_file) as con:
+        days.narrow(con, chunks.DOMAINS, first, last)
 
 
 def compiled(home: Home, names: Collection[str]) -> dict[str, str]:

@@ -6,25 +6,32 @@ with reports as not materialized (
 
 airports as (
     select * from {{ source('reference', 'airports') }}
+),
+
+dated as (
+    select
+        reports.* exclude (flight_date, distance_miles),
+        coalesce(
+            reports.distance_miles, {{ miles_between('origins', 'destinations') }}::integer
+        ) as distance_miles,
+        -- A flight seen only as it arrives is dated by when it should have left.
+        coalesce(
+            reports.scheduled_departure_at,
+            {{ plus_minutes(
+                'reports.scheduled_arrival_at',
+                '-' ~ usual_block_minutes(miles_between('origins', 'destinations'))
+            ) }}
+        ) as key_at,
+        coalesce(
+            reports.flight_date,
+            timezone(coalesce(origins.time_zone, destinations.time_zone), key_at)::date
+        ) as flight_date
+    from reports
+    left join airports as origins on reports.origin = origins.iata
+    left join airports as destinations on reports.destination = destinations.iata
 )
 
 select
-    reports.* exclude (flight_date, distance_miles),
-    coalesce(
-        reports.distance_miles, {{ miles_between('origins', 'destinations') }}::integer
-    ) as distance_miles,
-    -- A flight seen only as it arrives is dated by when it should have left.
-    coalesce(
-        reports.scheduled_departure_at,
-        {{ plus_minutes(
-            'reports.scheduled_arrival_at',
-            '-' ~ usual_block_minutes(miles_between('origins', 'destinations'))
-        ) }}
-    ) as key_at,
-    coalesce(
-        reports.flight_date,
-        timezone(coalesce(origins.time_zone, destinations.time_zone), key_at)::date
-    ) as flight_date
-from reports
-left join airports as origins on reports.origin = origins.iata
-left join airports as destinations on reports.destination = destinations.iata
+    *,
+    {{ flight_id('flight_number', 1, 'key_at', 'flight_date') }} as usual_flight_id
+from dated as reports

@@ -1,14 +1,17 @@
 {{ config(materialized='incremental') }}
 
-with newest as (
-    select *
-    from {{ ref('flight_reports') }}
-    -- A newer load that says "cancelled" also takes back an older one's arrival.
+-- A newer load that says "cancelled" also takes back an older one's arrival.
+{% set reports %}
+    select * from {{ ref('flight_reports') }}
     where arrival_status is not null or (departure_status = 'cancelled' and received_at is null)
-    qualify row_number() over (
-        partition by flight_id, received_at
-        order by loaded_at desc, actual_arrival_at desc nulls last, tail_number, arrival_gate
-    ) = 1
+{% endset %}
+
+with newest as (
+    {{ first_versions(
+        reports,
+        'loaded_at desc, actual_arrival_at desc nulls last, tail_number, arrival_gate',
+        apart='received_at'
+    ) }}
 )
 
 select
@@ -42,4 +45,3 @@ select
     loaded_at
 from newest
 where arrival_status is not null
-order by flight_date

@@ -3,6 +3,14 @@
 -- An archive names the aircraft that finally flew, so its tail, gate and type become known with
 -- the departure, and no sooner.
 
+with newest as (
+    {{ first_versions(
+        'select * from ' ~ ref('flight_reports') ~ ' where departure_status is not null',
+        'loaded_at desc, actual_departure_at desc nulls last, tail_number, departure_gate',
+        apart='received_at'
+    ) }}
+)
+
 select
     flight_id,
     flight_date,
@@ -22,11 +30,4 @@ select
         coalesce(received_at, actual_departure_at, scheduled_departure_at), actual_departure_at
     ) as known_at,
     loaded_at
-from {{ ref('flight_reports') }}
-where departure_status is not null
-qualify
-    row_number() over (
-        partition by flight_id, received_at
-        order by loaded_at desc, actual_departure_at desc nulls last, tail_number, departure_gate
-    ) = 1
-order by flight_date
+from newest

@@ -3,7 +3,27 @@
 -- Archives yield one version of a schedule, each end from the newest load that gives it. Every
 -- live report is a version of its own.
 
-with versions as (
+with {{ split_by_versions('select * from ' ~ ref('flight_reports')) }},
+
+versions as (
+    select
+        flight_id,
+        flight_date,
+        received_at,
+        carrier,
+        flight_number,
+        origin,
+        destination,
+        scheduled_departure_at,
+        scheduled_arrival_at,
+        distance_miles,
+        source,
+        is_simulated,
+        loaded_at
+    from single
+
+    union all
+
     select
         flight_id,
         flight_date,
@@ -18,12 +38,11 @@ with versions as (
         min(source) as source,
         any_value(is_simulated) as is_simulated,
         max(loaded_at) as loaded_at
-    from {{ ref('flight_reports') }}
+    from several
     group by flight_id, flight_date, received_at
 )
 
 select
     * exclude (received_at),
-    coalesce(received_at, timezone('UTC', (flight_date - 365)::timestamp)) as known_at
+    coalesce(received_at, {{ start_of('flight_date - 365') }}) as known_at
 from versions
-order by flight_date

@@ -6,12 +6,15 @@ with flights as (
     {{ timetable('flight_date in (select day from ' ~ days ~ ')') }}
 ),
 
--- A flight is booked when the newest outcomes on hand are as old as the embargo.
+-- A flight is booked when the newest outcomes on hand are as old as the embargo. The cutoffs are
+-- spread over an hour, so that the leak audit can rebuild all the flights that share one.
 at_booking as (
     select
         flights.flight_id,
         flights.flight_date,
-        {{ start_of('flights.flight_date - days.embargo_days') }} as cutoff_at
+        {{ plus_minutes(
+            start_of('flights.flight_date - days.embargo_days'), 'flights.flight_id % 59'
+        ) }} as cutoff_at
     from flights
     inner join {{ days }} as days on flights.flight_date = days.day
     where flights.flight_id % days.one_in = 0

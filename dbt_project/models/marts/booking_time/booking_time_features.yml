@@ -18,7 +18,7 @@ models:
         config: {meta: {known: schedule, required: true}}
       - name: cutoff_at
         data_type: timestamptz
-        description: "00:00 UTC on the flight's date less the embargo."
+        description: "In the first hour, UTC, of the flight's date less the embargo."
         config: {meta: {role: key, known: cutoff}}
       - name: flight_number
         data_type: varchar

@@ -52,4 +52,3 @@ from schedules
 left join departures on schedules.flight_id = departures.flight_id
 left join arrivals on schedules.flight_id = arrivals.flight_id
 left join updates on schedules.flight_id = updates.flight_id
-order by schedules.flight_date

@@ -1,5 +1,6 @@
-"""`load` and `loads`."""
+"""`load`, `download` and `loads`."""
 
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -74,6 +75,34 @@ def load(
     if refused:
         raise OffblockError("\n".join(refused))
     advise("Next: `offblock run` to forecast, or `offblock build` for the marts alone.")
+
+
+@app.command()
+def download(
+    first: Annotated[
+        datetime | None, typer.Argument(formats=["%Y-%m"], metavar="[YYYY-MM]")
+    ] = None,
+    last: Annotated[datetime | None, typer.Argument(formats=["%Y-%m"], metavar="[YYYY-MM]")] = None,
+) -> None:
+    """Download and load a month of BTS on-time data, a range, or the latest ones missing."""
+    from offblock import clock
+    from offblock.sources import bts
+
+    home = Home.locate()
+    bts.require_enabled(home)
+    if first:
+        months = bts.months_between(first, last or first)
+        if not months:
+            raise OffblockError("Give the earlier month first.")
+    elif not (months := bts.missing_months(home, clock.now().date())):
+        print("No month is missing.")
+    absent = []
+    for month in months:
+        print(found := bts.download(home, month), flush=True)
+        if found.is_fault or (first and not found.receipt):
+            absent.append(f"{month:%Y-%m}")
+    if absent:
+        raise OffblockError(f"Not loaded, for the reasons above: {', '.join(absent)}.")
 
 
 @loads_app.callback()

@@ -7,6 +7,7 @@ from functools import partial
 
 from offblock import code_version
 from offblock.run import Run
+from offblock.sources import bts
 from offblock.tasks.base import Outcome, Task
 from offblock.tasks.booking_time import scope
 from offblock.warehouse import days, work
@@ -19,6 +20,14 @@ NO_MODEL = "No model yet: it learns from archived flights that arrived some days
 class BookingTimeTask(Task):
     name = scope.TASK
     domains = (scope.TASK, MONTHS)
+
+    def collect(self, run: Run) -> None:
+        """Catch up with BTS. A fault stops no task: it waits a night, and `status` shows it."""
+        for month in [] if run.is_as_of_given else bts.missing_months(run.home, run.as_of.date()):
+            found = bts.download(run.home, month)
+            run.say(f"{self.name}: BTS {found}")
+            if found.status == "failed":
+                break
 
     def skip_reason(self, run: Run, con: Connection) -> str | None:
         if scalar(con, f"select true from marts.flights where {scope.HAS_ARRIVED} limit 1"):
