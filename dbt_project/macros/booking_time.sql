@@ -23,7 +23,9 @@
     from {{ source('reference', 'holidays') }}
     cross join range(-3, 4) as steps (step)
     where country = 'US' and name not like '%observed%'
-    qualify row_number() over (partition by flight_date order by abs(step), step, name) = 1
+    qualify row_number() over (
+        partition by holiday_date + step::integer order by abs(step), step, name
+    ) = 1
 {%- endmacro %}
 
 
