@@ -9,6 +9,7 @@ import ssl
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any, Self
@@ -56,6 +57,12 @@ class _ServerError(Exception):
         self.reply = reply
 
 
+@cache
+def _trust(ca_bundle: Path | None) -> ssl.SSLContext:
+    """Kept, because loading certificates costs more than a poll."""
+    return ssl.create_default_context(cafile=ca_bundle) if ca_bundle else httpx.create_ssl_context()
+
+
 class Client:
     """Tries again after a failed connection or a 5xx. Any other status is the caller's to judge."""
 
@@ -73,7 +80,7 @@ class Client:
     ) -> None:
         """`timeout_seconds` bounds a silence, and `deadline_seconds` one whole reply."""
         try:
-            trust = ssl.create_default_context(cafile=ca_bundle) if ca_bundle else True
+            trust = _trust(ca_bundle)
         except OSError as error:
             raise OffblockError(f"{ca_bundle} is not a PEM file of certificates: {error}") from None
         self._client = httpx.Client(

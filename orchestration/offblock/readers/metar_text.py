@@ -46,7 +46,8 @@ def decode(text: str, near: datetime | None) -> Row:
     rest = line[heading.end() :]
     if re.search(r"^(?: AUTO| COR)* NIL\b", rest):
         return set_aside("NIL report, which is no observation", text)
-    body = OBSERVATION_END.split(rest)[0]
+    # The library would read a missing visibility, `////`, as 10 km.
+    body = re.sub(r" /+(?:NDV|SM)?(?= |$)", "", OBSERVATION_END.split(rest)[0])
     remarks = " ".join(USEFUL_REMARK.findall(rest.partition(" RMK")[2]))
     start = f"{heading['station']} {instant:%d%H%M}Z"
     with warnings.catch_warnings(action="ignore"):

@@ -72,7 +72,7 @@ def from_lines(name: str, lines: Iterable[str], options: Mapping[str, str]) -> I
             if not date:
                 yield metar_text.decode(line, None)
             continue
-        if stated:
+        if stated and metar_text.observed_at(line, stated, days_before=1):
             near: datetime | None = stated
         elif previous := latest.get(heading["station"]):
             near = metar_text.observed_at(line, previous + timedelta(14), days_before=30)

@@ -1,0 +1,1 @@
+"""Simulators. Whatever they make is marked as simulated."""

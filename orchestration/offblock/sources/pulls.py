@@ -1,0 +1,63 @@
+"""Stored pulls as batches: a packed day is one, and so is each hour of an open day."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+from offblock import code_version
+from offblock.home import Home
+from offblock.readers import rows
+from offblock.records import pulls, store
+from offblock.warehouse.batches import Batch, RawWriter, folder_of
+
+
+def batches(home: Home) -> list[Batch]:
+    found = []
+    for is_simulated in (False, True):
+        folder = pulls.root(home, is_simulated)
+        for path in pulls.packed_days(folder):
+            start = datetime.fromisoformat(path.stem).replace(tzinfo=UTC)
+            found.append(_batch(path.stem, [path], start + timedelta(1), is_simulated))
+        for hour, paths in groupby(pulls.loose_files(folder), key=lambda path: path.name[:11]):
+            start = datetime.strptime(hour, "%Y%m%dT%H").replace(tzinfo=UTC)
+            found.append(_batch(hour, list(paths), start + timedelta(hours=1), is_simulated))
+    return found
+
+
+def tidy(home: Home, now: datetime) -> None:
+    """Pack the finished days, and drop the parsed copies of open hours that have since grown."""
+    for is_simulated in (False, True):
+        pulls.compact(pulls.root(home, is_simulated), now)
+    current = {folder_of(home, batch) for batch in batches(home)}
+    for folder in {*(home.warehouse / "parsed").glob("*-pulls-*")} - current:
+        store.remove(folder)
+
+
+def _batch(period: str, paths: Sequence[Path], ends_at: datetime, is_simulated: bool) -> Batch:
+    content = code_version.digest(is_simulated, *((p.name, p.stat().st_size) for p in paths))
+    return Batch(
+        f"pulls-{period}-{content[:8]}",
+        "pulls",
+        ends_at + pulls.LONGEST_PULL,
+        partial(_parse, paths),
+        is_live=True,
+        is_simulated=is_simulated,
+    )
+
+
+def _parse(paths: Sequence[Path], out: RawWriter) -> None:
+    from offblock.sources.services import all_services
+
+    services, tables = all_services(), defaultdict[str, list[rows.Row]](list)
+    memory = defaultdict[str, dict[object, object]](dict)
+    for pull in (pull for path in paths for pull in pulls.read_file(path)):
+        tables["pulls"].append(asdict(replace(pull, replies=())) | {"replies": len(pull.replies)})
+        service = services[pull.source]
+        answered = replace(pull, replies=[r for r in pull.replies if r.status == 200])
+        tables[service.table] += service.rows(answered, memory[f"{pull.source} {pull.airport}"])
+    for table, parsed in tables.items():
+        rows.write(out, table, parsed)

@@ -1,0 +1,71 @@
+import re
+
+import dagster as dg
+
+from offblock.collect import config
+from offblock.graph.assembly import build_definitions
+from tests.collecting import board_page, board_row
+
+
+def test_init_shows_the_terms_and_enables_nothing(cli):
+    assert "prior written agreement" in " ".join(cli("init", "--airport", "ist").out.split())
+    assert "No source is enabled" in cli("collect", ok=False).err
+    settings = cli.home.settings_file
+    text = settings.read_text()
+    assert 'time_zone = "Europe/Istanbul"' in text
+    edited = re.sub(r"(?m)^# (\w+ = )", r"\1", text).replace("= false", "= true")
+    settings.write_text(edited)
+    assert [source.name for source in config.enabled(cli.home)][:2] == [
+        "ist_board",
+        "aviationstack",
+    ]
+    cli("init", "--airport", "SEA")
+    assert settings.read_text() == edited
+
+
+def test_another_airport_is_not_offered_istanbuls_board(cli):
+    assert "ist_board" not in cli("init", "--airport", "SEA").out
+
+
+def test_a_misspelt_source_is_an_error(cli):
+    cli.home.root.mkdir()
+    cli.home.settings_file.write_text("[sources.board]\nenabled = true\n")
+    assert "sources.board" in cli("doctor", ok=False).err
+
+
+def test_doctor_names_what_differs_and_stores_nothing(server, cli):
+    server.enable()
+    assert [row["state"] for row in cli("doctor", "--csv").rows] == ["ok"] * 6
+    rows = [
+        board_row("TK1", "2026-07-14T12:00", remark="Taxiing"),
+        board_row("TK2", "2026-07-14T12:00") | {"scheduledDatetime": "noon"},
+    ]
+    server.fault = lambda path, query: board_page(rows) if "Board" in path else None
+    found = [row for row in cli("doctor", "--csv", ok=False).rows if row["state"] != "ok"]
+    assert {row["source"] for row in found} == {"ist_board"}
+    named = {row["detail"].partition(":")[0] for row in found}
+    assert named >= {"scheduledDatetime", "gate", "remark", "nature"}
+    assert not server.home.records.exists()
+
+
+def test_sensors_poll_and_the_first_pull_starts_a_run(server, cli):
+    server.enable("aviationweather")
+    definitions = build_definitions(server.home)
+
+    def tick(name):
+        with dg.instance_for_test() as instance:
+            context = dg.build_sensor_context(instance, definitions=definitions)
+            return definitions.resolve_sensor_def(name).evaluate_tick(context)
+
+    assert tick("poll_adsb").skip_message == "It is not enabled."
+    assert not tick("catch_up").run_requests
+    (event,) = tick("poll_aviationweather").asset_events
+    assert tick("poll_aviationweather").skip_message == "Nothing is due."
+    assert [request.partition_key for request in tick("catch_up").run_requests] == ["2026-07-14"]
+    assert definitions.resolve_asset_graph().get(event.asset_key).freshness_policy
+    job = definitions.resolve_job_def("pull_aviationweather")
+    assert job.execute_in_process().get_asset_materialization_events()
+    server.poll("none", after=60)
+    assert "stale" in cli("status", ok=False).out
+    server.fault = lambda path, query: (404, "")
+    assert not job.execute_in_process(raise_on_error=False).success

@@ -1,0 +1,150 @@
+import gzip
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from offblock.errors import OffblockError
+from offblock.readers.metar_text import decode
+from offblock.sources import files
+from offblock.warehouse.batches import folder_of
+from tests.support import load_text, night, real, utc
+
+NOON = utc("2026-07-14T12:00Z")
+FIRST = "LTFM 312350Z 02008KT CAVOK 05/01 Q1022"
+SECOND = "LTFM 010020Z 03014G25KT 0800 FG VV002 04/04 Q1021"
+TIMES = [utc("2025-12-31T23:50Z"), utc("2026-01-01T00:20Z")]
+
+
+def test_the_month_comes_from_the_receipt_and_not_the_clock():
+    assert decode(FIRST, utc("2026-01-01T00:03Z"))["observed_at"] == TIMES[0]
+
+
+@pytest.mark.parametrize(
+    "start", ["METAR COR LTFM 140850Z", "LTFM COR 140850Z", "LTFM 140850Z COR"]
+)
+def test_a_correction_is_recognised_in_any_position(start):
+    row = decode(f"{start} 03014KT 9999 27/18 Q1012", NOON)
+    assert (row["station"], row["observed_at"]) == ("LTFM", utc("2026-07-14T08:50Z"))
+    assert (row["wind_speed_kt"], row["is_corrected"]) == (14, True)
+
+
+def test_a_trend_is_no_observation():
+    row = decode("LTFM 140850Z 03014KT 9999 FEW030 27/18 Q1012 TEMPO 2000 TSRA BKN008CB", NOON)
+    assert (row["visibility_m"], row["present_weather"], row["ceiling_ft"]) == (10000, None, None)
+
+
+@pytest.mark.parametrize(
+    ("group", "metres", "bound"),
+    [
+        ("1 1/2SM", 2414, None),
+        ("11/2SM", 2414, None),
+        ("M1/4SM", 402, "at_most"),
+        ("P6SM", 9656, "at_least"),
+        ("CAVOK", 10000, "at_least"),
+        ("9999", 10000, "at_least"),
+        ("9999NDV", 10000, "at_least"),
+        ("0000", 0, None),
+        ("////", None, None),
+    ],
+)
+def test_visibility(group, metres, bound):
+    row = decode(f"LTFM 140850Z 03014KT {group} 27/18 Q1012", NOON)
+    assert (row["visibility_m"], row["visibility_bound"]) == (metres, bound)
+
+
+def as_json(**more):
+    pairs = zip((FIRST, SECOND), TIMES, strict=True)
+    return [{"rawOb": f"METAR {text}", "obsTime": int(at.timestamp())} | more for text, at in pairs]
+
+
+FORMATS = {
+    "awc.json": json.dumps(as_json()),
+    "awc.geojson": json.dumps({"features": [{"properties": each} for each in as_json()]}),
+    "awc.json.gz": gzip.compress(json.dumps(as_json()).encode()),
+    "awc.xml": f"""<response><data>
+        <METAR><raw_text>{FIRST}</raw_text><observation_time>{TIMES[0]}</observation_time></METAR>
+        <METAR><raw_text>{SECOND}</raw_text><observation_time>{TIMES[1]}</observation_time></METAR>
+        </data></response>""",
+    "awc.csv": f"No errors\n2 results\nraw_text,observation_time\n"
+    f"{FIRST},{TIMES[0]}\n{SECOND},{TIMES[1]}",
+    "iowa.txt": "#DEBUG: Time Zone -> Europe/Istanbul\nstation\tvalid\tmetar\n"
+    f"LTFM\t2026-01-01 02:50\t{FIRST}\nLTFM\t2026-01-01 03:20\t{SECOND}\n",
+    "excel.csv": f"\ufeffvalid;metar\r\n31.12.2025 23:50;{FIRST}\r\n01.01.2026 00:20;{SECOND}\r\n",
+    "noaa.txt": f"2025/12/31 23:50\n{FIRST}\n\n2026/01/01 00:20\n{SECOND}\n",
+    "ogimet.txt": f"# Query\n202512312350 METAR {FIRST}=\n202601010020 METAR "
+    + SECOND.replace(" VV", "\n      VV")
+    + "=\n",
+    "oldest-first-2025-12.txt": f"{FIRST}\n{SECOND}\n",
+    "newest-first-202601.txt": f"SPECI {SECOND}\nMETAR {FIRST}\n",
+    "dated-once.txt": f"Reports from 2025-12-31\n{FIRST}\n{SECOND}\n",
+}
+
+
+def parsed_rows(home, receipt):
+    folder = folder_of(home, files.batch_of(receipt.load))
+    return pd.concat(map(pd.read_parquet, sorted(folder.glob("*.parquet"))))
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_gives_the_same_observations(home, name):
+    rows = parsed_rows(home, load_text(home, FORMATS[name], "weather", name))
+    rows = rows.sort_values("observed_at")
+    assert list(rows.observed_at) == TIMES
+    assert list(rows.report) == [FIRST, SECOND]
+    assert list(rows.iloc[1][["visibility_m", "ceiling_ft", "wind_gust_kt"]]) == [800, 200, 25]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (FIRST, "not its month"),
+        ('[{"rawOb": "LTFM', "cut short"),
+        ("station,valid,tmpf\nLTFM,2026-07-14 08:50,80.6\n", "no raw report"),
+    ],
+)
+def test_a_file_that_cannot_be_read_says_why(home, text, words):
+    with pytest.raises(OffblockError, match=words):
+        load_text(home, text, "weather", "weather.txt")
+
+
+def test_versions_keep_their_receipt_times_and_bad_reports_are_counted(cli):
+    reports = [
+        ("08:50", "08:53", "LTFM 140850Z 03014KT 0800 FG 20/20 Q1012"),
+        ("08:50", "09:10", "LTFM 140850Z COR 03014KT 8000 20/20 Q1012"),
+        ("09:20", "09:23", "METAR LTFM 140920Z NIL="),
+        ("09:50", "09:53", "LTFM 140950Z ?? GARBLED"),
+    ]
+    entries = [
+        {"obsTime": f"2026-07-14T{made}Z", "receiptTime": f"2026-07-14T{got}Z", "rawOb": text}
+        for made, got, text in reports
+    ]
+    receipt = load_text(cli.home, json.dumps(entries), "weather", "a.json")
+    assert (receipt.rows, receipt.set_aside.total()) == (2, 2)
+    archive = (
+        f"valid,metar\n2026-07-14 08:50,{reports[1][2]}\n2026-07-14 10:20,LTFM 141020Z CAVOK\n"
+    )
+    load_text(cli.home, archive, "weather")
+    night(cli.home, "2026-07-15", command="build")
+    query = "select strftime(known_at, '%H:%M'), visibility_m::int from marts.weather_observations"
+    assert [tuple(row.values()) for row in cli.sql(f"{query} order by known_at")] == [
+        ("08:53", "800"),
+        ("09:10", "8000"),
+        ("10:35", "10000"),
+    ]
+
+
+def test_visibility_and_wind_agree_with_noaa(home):
+    path = real("metar/awc-world-2022.csv.gz")
+    ours, noaa = parsed_rows(home, files.load(home, "weather", path)), pd.read_csv(path)
+    assert len(ours) == len(noaa)
+    for mine, theirs, tolerance in (
+        (ours.visibility_m / 1609.344, noaa.visibility_statute_mi, 0.02),
+        (ours.wind_speed_kt, noaa.wind_speed_kt, 0.6),
+        (ours.wind_gust_kt, noaa.wind_gust_kt, 0.6),
+        (ours.wind_direction_degrees.fillna(0), noaa.wind_dir_degrees.fillna(0), 0),
+    ):
+        share = np.isclose(mine, theirs, rtol=0, atol=tolerance, equal_nan=True).mean()
+        print(f"{theirs.name}: {share:.2%} agree")
+        assert share >= 0.99
