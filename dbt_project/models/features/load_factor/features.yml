@@ -1,0 +1,15 @@
+models:
+  - name: load_factor_requests
+    description: The legs to describe, and the cutoffs at which to describe them.
+
+  - name: load_factor_spans
+    description: Each point of a booking curve, with the point before it.
+
+  - name: load_factor_subjects
+    description: Each request with its schedule and its own curve, as known at the cutoff.
+
+  - name: load_factor_stretches
+    description: Every booking curve, cut at common checkpoints.
+
+  - name: load_factor_neighbours
+    description: "What neighbouring departures' curves showed at each request's cutoff."

@@ -1,0 +1,46 @@
+-- The requested legs as they stood at each cutoff, less those known to be cancelled.
+
+{% set looks_back = [9, 24, 39, 69] %}
+
+with scheduled as (
+    select
+        schedules.* exclude (leg, loaded_at),
+        requests.cutoff_at,
+        (schedules.departure_date - requests.cutoff_at::date)::integer as days_out
+    from {{ ref('load_factor_requests') }} as requests
+    asof join {{ ref('fct_booking_schedules') }} as schedules
+        on requests.leg_id = schedules.leg_id and requests.cutoff_at >= schedules.known_at
+),
+
+curves as (
+    select
+        scheduled.leg_id,
+        scheduled.cutoff_at,
+        min(spans.days_out) as snapshot_days_out,
+        arg_min(spans.bookings, spans.days_out) as bookings,
+        arg_min(spans.capacity, spans.days_out) as capacity,
+        {% for days in looks_back %}
+            arg_max_null(
+                {{ bookings_at('scheduled.days_out + ' ~ days) }}, spans.days_out
+            ) filter (where spans.days_out <= scheduled.days_out + {{ days }})
+                as bookings_{{ days }}_before,
+        {% endfor %}
+        max(spans.known_at) as known_at
+    from scheduled
+    inner join {{ ref('load_factor_spans') }} as spans
+        on scheduled.leg_id = spans.leg_id and scheduled.cutoff_at >= spans.known_at
+    group by scheduled.leg_id, scheduled.cutoff_at
+)
+
+select
+    scheduled.* exclude (capacity, known_at, is_cancelled),
+    curves.* exclude (leg_id, cutoff_at, capacity, known_at),
+    if(
+        curves.known_at >= scheduled.known_at,
+        coalesce(curves.capacity, scheduled.capacity),
+        coalesce(scheduled.capacity, curves.capacity)
+    ) as capacity,
+    greatest(scheduled.known_at, curves.known_at) as known_at
+from scheduled
+left join curves using (leg_id, cutoff_at)
+where not scheduled.is_cancelled

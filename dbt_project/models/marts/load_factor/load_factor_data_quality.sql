@@ -1,0 +1,59 @@
+with curve_rows as (
+    select * from {{ ref('booking_curve_rows') }}
+),
+
+findings as (
+    select
+        unnest(repairs) as finding,
+        false as needs_attention,
+        departure_date,
+        flight_no,
+        is_simulated,
+        1 as copies
+    from {{ ref('flight_day_versions') }}
+
+    union all
+
+    select
+        case matching_legs
+            when 0 then 'snapshot of a flight that is not in flight_day'
+            when 1 then 'repeated snapshot dropped'
+            else 'snapshot names no route, and its number has several legs'
+        end as finding,
+        matching_legs != 1 as needs_attention,
+        departure_date,
+        flight_no,
+        is_simulated,
+        repeats + (matching_legs != 1)::integer as copies
+    from curve_rows
+    where repeats > 0 or matching_legs != 1
+
+    union all
+
+    select
+        if(
+            features.capacity is null,
+            'flight with no capacity',
+            'decision-day snapshot missing'
+        ) as finding,
+        true as needs_attention,
+        features.departure_date,
+        features.flight_no,
+        features.is_simulated,
+        1 as copies
+    from {{ ref('load_factor_features') }} as features
+    inner join {{ source('control', 'load_factor_scope') }} as scope
+        on features.days_out = scope.decision_days
+    where features.capacity is null or features.snapshot_days_out is distinct from features.days_out
+)
+
+select
+    finding,
+    is_simulated,
+    needs_attention,
+    sum(copies)::bigint as row_count,
+    min(departure_date) as first_date,
+    max(departure_date) as last_date,
+    max(concat(departure_date, ' ', flight_no)) as example
+from findings
+group by finding, is_simulated, needs_attention

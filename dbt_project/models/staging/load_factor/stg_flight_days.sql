@@ -1,0 +1,73 @@
+-- Every version of every flight-day, repaired. `repairs` names the rules that changed a row.
+
+with tidied as (
+    select
+        * exclude (problem, row_text, route, is_simulated, says_simulated),
+        is_simulated or coalesce(says_simulated, false) as is_simulated,
+        route as given_route,
+        {{ tidy_route('route') }} as route,
+        if(capacity between 1 and 1e5, capacity, null) as given_seats,
+        if(passengers between 0 and 1e5, passengers, null) as given_passengers,
+        case
+            when load_factor > 2 then load_factor / 100
+            when load_factor >= 0 then load_factor
+        end as given_load
+    from {{ source('raw', 'flight_days') }}
+),
+
+filled as (
+    select
+        *,
+        round(coalesce(
+            given_seats,
+            nullif(given_passengers, 0) / nullif(given_load, 0),
+            last_value(given_seats ignore nulls) over earlier
+        )) as seats,
+        coalesce(market, last_value(market ignore nulls) over earlier) as known_market,
+        is_cancelled or coalesce(coalesce(given_passengers, given_load) = 0, false) as is_grounded,
+        coalesce(given_passengers / seats, given_load) as final_load,
+        -- A count that is half again the seats is a slip, and the stated load factor stands.
+        if(final_load > 1.5, if(given_load <= 1.5, given_load, null), final_load) as sound_load
+    from tidied
+    window earlier as (
+        partition by is_simulated, flight_no, route
+        order by departure_date, loaded_at, given_seats, market
+    )
+),
+
+keyed as (
+    select
+        *,
+        (md5_number_lower(
+            concat_ws('|', departure_date, flight_no, coalesce(route, leg), is_simulated)
+        ) >> 1)::bigint as leg_id,
+        row_number() over (
+            partition by batch_id, leg_id
+            order by sound_load desc nulls last, seats desc, hash(filled)
+        ) > 1 as is_repeat
+    from filled
+)
+
+select
+    * exclude (
+        capacity, passengers, load_factor, market, is_cancelled, has_unread_extra, given_route,
+        given_seats, given_passengers, given_load, seats, known_market, is_grounded, final_load,
+        sound_load
+    ),
+    try_cast(seats as integer) as capacity,
+    coalesce(known_market, 'all') as market,
+    is_grounded as is_cancelled,
+    if(is_grounded, null, sound_load) as load_factor,
+    try_cast(if(is_grounded, null, sound_load) * seats as integer) as passengers,
+    if(is_repeat, ['repeated flight-day dropped'], list_filter([
+        if(route != given_route, 'route respelled', null),
+        if(given_seats is null and seats is not null, 'capacity filled in', null),
+        if(keyed.market is null and known_market is not null, 'market filled in', null),
+        if(keyed.load_factor > 2, 'load factor read as a percentage', null),
+        if(keyed.passengers is null and given_load > 0, 'missing passengers derived', null),
+        if(keyed.passengers < 0 or final_load > 1.5, 'impossible passengers discarded', null),
+        if(abs(given_load - sound_load) > 0.006, 'load factor recomputed', null),
+        if(is_grounded and not keyed.is_cancelled, 'empty flight taken as cancelled', null),
+        if(has_unread_extra, 'unreadable optional value ignored', null)
+    ], lambda repair: repair is not null)) as repairs
+from keyed

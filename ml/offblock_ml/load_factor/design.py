@@ -1,0 +1,117 @@
+"""Turns a leg's and its neighbours' curves into the terms of a regression on log final load."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from offblock_ml.encoding import numbers
+from offblock_ml.examples import Floats
+from offblock_ml.load_factor.matrix import CALENDAR, Matrix
+
+# What each view of the neighbours is compared with. None is the leg's own usual value.
+VIEWS = {
+    "flight_7": None,
+    "flight_91": None,
+    "weekday_56": None,
+    "route_1": "route_28",
+    "route_7": "route_28",
+    "route_28": None,
+    "market_1": "market_28",
+    "market_7": "market_28",
+    "market_28": None,
+    "network_7": "market_28",
+}
+USUAL = ("flight_28", "flight_91", "route_28", "market_28", "network_7")
+MEASURES = ("level", "pace", "next_growth", "growth", "pickup")
+OWN_PICKUPS = ("pickup_9_days", "pickup_24_days", "pickup_39_days", "pickup_69_days")
+FLOOR = 0.02
+
+
+def log_load(load: Floats) -> Floats:
+    return np.log(np.maximum(load, 0) + FLOOR)
+
+
+def usual(X: pd.DataFrame, measure: str) -> Floats:
+    """The flight's recent value, or for a new flight that of a wider group."""
+    values = pd.DataFrame(numbers(X, [f"{view}_{measure}" for view in USUAL]))
+    return np.asarray(values.bfill(axis=1)[0], dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A column's size sets its prior: a ridge penalty shrinks small columns most."""
+
+    estimate: Floats
+    """Log of the advanced-pickup estimate: the load now, plus the neighbours' pickup to come."""
+    share: Floats
+    """How much of that is still to come, relative to the training rows."""
+    own: Floats
+    neighbours: Floats
+    calendar: Floats
+    months: Floats
+    markets: Floats
+    spread_by: Floats
+
+
+class Design(BaseEstimator):
+    """Each view enters as its gap from a steadier one, so that a missing view is no news."""
+
+    def fit(self, X: pd.DataFrame) -> Self:
+        pickups = usual(X, "pickup")
+        self.pickup_ = float(np.nanmedian(pickups)) if np.isfinite(pickups).any() else 0.0
+        self.means_ = pd.DataFrame(self._curves(X)).mean().to_numpy()
+        self.share_ = float(self._advanced_pickup(X)[1].mean())
+        self.calendar_ = Matrix(CALENDAR, ("flight_no", "route", "weekday")).fit(X)
+        self.months_ = Matrix((), ("month",)).fit(X)
+        self.markets_ = Matrix((), ("market",)).fit(X)
+        return self
+
+    def terms(self, X: pd.DataFrame) -> Terms:
+        estimate, share = self._advanced_pickup(X)
+        curves = np.nan_to_num(self._curves(X) - self.means_)
+        markets = self.markets_.transform(X)
+        capacity, days_out, own_growth = numbers(X, ["capacity", "days_out", "flight_28_growth"]).T
+        spread_by = [
+            np.ones(len(X)),
+            np.log(share / self.share_),
+            np.log(capacity / 180),
+            np.log((days_out + 1) / 22),
+            np.clip(estimate, -1, 0) + 0.2,
+            np.isnan(own_growth),
+            markets,
+        ]
+        return Terms(
+            estimate,
+            share / self.share_,
+            own=curves[:, : 2 + len(OWN_PICKUPS)],
+            neighbours=curves[:, 2 + len(OWN_PICKUPS) :],
+            calendar=self.calendar_.transform(X),
+            months=self.months_.transform(X),
+            markets=markets,
+            spread_by=np.column_stack(spread_by),
+        )
+
+    def _advanced_pickup(self, X: pd.DataFrame) -> tuple[Floats, Floats]:
+        load = numbers(X, ["load_ratio"])[:, 0]
+        to_come = np.maximum(np.nan_to_num(usual(X, "pickup"), nan=self.pickup_), 0)
+        return log_load(load + to_come), (to_come + FLOOR) / (load + to_come + 2 * FLOOR)
+
+    def _curves(self, X: pd.DataFrame) -> Floats:
+        load = numbers(X, ["load_ratio"])[:, 0]
+        lead = np.clip(log_load(load) - log_load(usual(X, "level")), -1.5, 1.5)
+        recent_shares = np.clip(numbers(X, OWN_PICKUPS).T / (load + FLOOR), -1, 1)
+        columns = [lead, lead**2, *recent_shares]
+        for measure in MEASURES:
+            values = {view: numbers(X, [f"{view}_{measure}"])[:, 0] for view in VIEWS}
+            base = usual(X, measure)
+            if measure in ("level", "pickup"):
+                values, base = {view: log_load(v) for view, v in values.items()}, log_load(base)
+            columns.append(base)
+            columns += [
+                np.clip(values[view] - (values[other] if other else base), -1.5, 1.5)
+                for view, other in VIEWS.items()
+            ]
+        return np.column_stack(columns)

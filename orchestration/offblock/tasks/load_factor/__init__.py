@@ -1,0 +1,1 @@
+"""Which departures will finish full, as seen on the decision day?"""

@@ -1,0 +1,149 @@
+"""The study as one page that needs no network, with its table of runs beside it."""
+
+import base64
+import io
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from jinja2 import Environment, StrictUndefined
+from matplotlib.figure import Figure
+
+from offblock import declarations
+from offblock.records import store
+from offblock.tasks.load_factor.backtest import Backtest
+from offblock_ml.load_factor import findings
+from offblock_ml.load_factor.matrix import Matrix
+from offblock_ml.load_factor.study import Study
+from offblock_ml.metrics import reliability
+from offblock_ml.mlp_checks import check_gradient
+from offblock_ml.mlp_network import Network
+
+SHOWN = ("pickup_rule", *findings.LEARNERS, "champion")
+COLOURS = dict(zip(SHOWN, ("#888888", "#0072b2", "#009e73", "#e69f00", "#d55e00"), strict=True))
+
+
+def conclusions(result: Backtest, step: findings.Step) -> list[str]:
+    study, settings = result.study, result.flights.scope.settings
+    slices = findings.slices_of(study.split.test, step, settings.full_at)
+    learner, why = findings.recommendation(study, slices)
+    losses = {name: study.losses("test", name).mean() for name in SHOWN}
+    best = min(findings.LEARNERS, key=lambda name: losses[name])
+    gaps = int((~result.flights.test.has_snapshot).sum())
+    return [
+        f"The champion is {result.choice.recipe}. {result.choice.reason}",
+        f"Its test log loss is {losses['champion'] / losses[best]:.3f} of that of {best}, the best "
+        "model of a flight's own curve.",
+        f"Among those models the rule recommends {learner}. {why}",
+        f"{len(study.split.test):,} test flights are compared. {gaps:,} more lack their "
+        f"D-{settings.decision_days} snapshot, and have a fallback score.",
+    ]
+
+
+def write(result: Backtest, step: findings.Step, folder: Path) -> Path:
+    study, scope = result.study, result.flights.scope
+    ratio, runs = scope.settings.cost_ratio, study.experiments()
+    slices = findings.slices_of(study.split.test, step, scope.settings.full_at)
+    by_slice = findings.by_slice(study, slices, ratio)
+    tables = {
+        "scoreboard": findings.scoreboard(study),
+        "differences": findings.differences(study),
+        "outlook": result.outlook,
+        "slices": _shown(by_slice).sort_values("slice", kind="stable"),
+        "costs": _shown(findings.costs(study)),
+        "perturbation": _shown(findings.perturbation(study, ratio)),
+        "embargo": findings.embargo_effect(study),
+        "splits": _splits(study),
+        "rates": _rates(pd.concat([result.flights.history, result.flights.test])),
+        "gradients": _gradient_check(study),
+        "runs": runs,
+    }
+    source = (Path(__file__).parent / "report.html.jinja").read_text(encoding="utf-8")
+    page = Environment(autoescape=True, undefined=StrictUndefined).from_string(source)
+    text = page.render(
+        scope=scope,
+        seeds=study.seeds,
+        conclusions=conclusions(result, step),
+        step=step,
+        dropped=declarations.mart("load_factor_labels").named("outcome"),
+        plots=_plots(study, runs),
+        tables={name: _as_text(table) for name, table in tables.items()},
+    )
+    with store.atomically(folder / "experiments.csv") as scratch:
+        runs.to_csv(scratch, index=False)
+    with store.atomically(folder / "index.html") as scratch:
+        scratch.write_text(text, encoding="utf-8")
+    return folder / "index.html"
+
+
+def _shown(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table.model.isin(SHOWN)]
+
+
+def _as_text(table: pd.DataFrame) -> list[list[str]]:
+    def cell(value: Any) -> str:
+        if not isinstance(value, float):
+            return str(value)
+        return "" if np.isnan(value) else f"{value:.{1 if abs(value) >= 10 else 4}f}"
+
+    titles = [str(name).replace("_", " ") for name in table.columns]
+    return [titles, *([cell(value) for value in row] for row in table.itertuples(index=False))]
+
+
+def _splits(study: Study) -> pd.DataFrame:
+    return pd.DataFrame(
+        [name, str(rows.days.min()), str(rows.days.max()), len(rows), rows.labels.mean()]
+        for name, rows in vars(study.split).items()
+    ).set_axis(["rows", "from", "to", "flights", "share_full"], axis=1)
+
+
+def _rates(rows: pd.DataFrame) -> pd.DataFrame:
+    years = rows.departure_date.dt.year
+    return rows.is_full.astype(float).groupby([rows.market, years]).mean().unstack().reset_index()
+
+
+def _gradient_check(study: Study) -> pd.DataFrame:
+    train = study.split.train
+    X = Matrix().fit(train.features).transform(train.features.iloc[:16])
+    network = Network.initial([X.shape[1], 32, 16, 1], np.random.default_rng(0), dtype="f8")
+    groups = check_gradient(network, X, train.labels[:16].astype(float))
+    return pd.DataFrame(asdict(g) | {"largest_error": f"{g.largest_error:.1e}"} for g in groups)
+
+
+def _plots(study: Study, runs: pd.DataFrame) -> str:
+    """Four panels, as a PNG in base 64."""
+    figure = Figure(figsize=(11, 7.5))
+    figure.subplots_adjust(0.07, 0.07, 0.98, 0.95, 0.2, 0.33)
+    pickup, calibration, epochs, sizes = figure.subplots(2, 2).ravel()
+    test = study.split.test
+    assert test.outcomes is not None
+    for market in test.features.market.value_counts().index[:8]:
+        rows = test.features.market == market
+        points = test.features.load_ratio[rows], test.outcomes.load_factor[rows]
+        pickup.plot(*points, ".", markersize=2, alpha=0.5, label=market.replace("$", r"\$"))
+    pickup.set(title="Pickup, test period", xlabel="bookings per seat", ylabel="final load factor")
+    calibration.plot([0, 1], [0, 1], color="black", linewidth=0.5)
+    for name in SHOWN:
+        bins = reliability(test.labels, study.first_seeds("test")[name].chances)
+        calibration.plot(bins.predicted, bins.observed, ".-", color=COLOURS[name], label=name)
+    calibration.set(title="Reliability, test period", xlabel="predicted", ylabel="observed")
+    for trial in study.trials:
+        if (trial.stage, trial.model) == ("validation", "mlp"):
+            for title, losses, colour in zip(
+                ("training", "validation"), np.array(trial.curve).T, ("grey", "C1"), strict=True
+            ):
+                label = None if trial.seed else title
+                epochs.plot(np.arange(len(losses)) + 1, losses, color=colour, label=label)
+    epochs.set(title="The MLP, a line for each seed", xlabel="epoch", ylabel="log loss")
+    sized = runs[runs.stage.isin(["size", "validation"]) & (runs.seed == 0)]
+    for name in findings.LEARNERS:
+        own = sized[sized.model == name].sort_values("training_rows")
+        sizes.plot(own.training_rows, own.log_loss, ".-", color=COLOURS[name], label=name)
+    sizes.set(title="Training size", xlabel="most recent rows", ylabel="validation log loss")
+    for axes in figure.axes:
+        axes.legend(frameon=False, markerscale=6 if axes is pickup else 1)
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=110)
+    return base64.b64encode(image.getvalue()).decode()
