@@ -61,3 +61,13 @@
     (select min(cutoff_at)::date - {{ history_days() }} - 4 from {{ ref('delay_subjects') }})
     and (select max(flight_date) + 2 from {{ ref('delay_subjects') }})
 {%- endmacro %}
+
+
+{# Joins the row of delay_updates that was current at a cutoff, if there is one. #}
+{% macro join_updates(flight_id, cutoff_at) -%}
+    left join {{ ref('delay_updates') }} as updates
+        on
+            {{ flight_id }} = updates.flight_id
+            and {{ cutoff_at }} >= updates.known_at
+            and {{ cutoff_at }} < coalesce(updates.superseded_at, 'infinity')
+{%- endmacro %}

@@ -18,8 +18,10 @@ from offblock_ml.mlp_network import Array
 
 LATE_MINUTES = 15
 SOFTNESS_MINUTES = 7
-HALF_LIFE_DAYS = 90
-TREE_SHARE = 0.45
+HALF_LIFE_DAYS = 120
+TREE_SHARE = 0.4
+# A flight's rows at its several cutoffs are much alike, so the trees lose little by skipping some.
+TREE_ROW_STEP = 3
 TEXTS = ("carrier", "flight_number", "destination")
 
 # What a feature speaks of, by the start of its name. The first match counts.
@@ -94,7 +96,7 @@ class RotationForecaster(BinaryClassifier):
         frame = self._frame(X)
         self.columns_ = [n for n in frame if frame[n].notna().any() and not n.endswith("_rank")]
         matrix = self._matrix(frame, X)
-        self.nets_ = Nets((64, 32), 5, 1.5e-3, self.nets, self.seed).fit(matrix, lateness, weights)
+        self.nets_ = Nets((64, 32), 4, 1.5e-3, self.nets, self.seed).fit(matrix, lateness, weights)
         self.tree_ = self._fit_tree(matrix, lateness) if self.tree_rounds else None
         inputs = self._calibration_inputs(matrix, frame)
         self.calibration_ = LogisticRegression(solver="newton-cholesky").fit(
@@ -140,12 +142,12 @@ class RotationForecaster(BinaryClassifier):
             max_iter=self.tree_rounds,
             learning_rate=0.07,
             max_leaf_nodes=24,
-            min_samples_leaf=200,
+            min_samples_leaf=100,
             max_features=0.3,
             max_bins=63,
             early_stopping=False,
             random_state=self.seed,
-        ).fit(matrix, lateness)
+        ).fit(matrix[::TREE_ROW_STEP], lateness[::TREE_ROW_STEP])
 
     def _calibration_inputs(self, matrix: Array, frame: pd.DataFrame) -> Floats:
         score = expit(self.nets_.logits(matrix))

@@ -14,7 +14,7 @@ from offblock_ml.delay.nets import Nets
 from offblock_ml.encoding import keys_of, most_common
 from offblock_ml.mlp_network import Array, sigmoid
 
-CANDIDATES = 6
+CANDIDATES = 8
 FEWEST_PAIRINGS = 200
 MOST_CARRIERS = 8
 USUAL_TURN_MINUTES = 45
@@ -95,9 +95,10 @@ class InboundModel(BaseEstimator):
         is_inbound = listed.slot + 1 == inbound_rank[is_known][listed.row]
         if is_inbound.sum() >= FEWEST_PAIRINGS:
             of_pairing, of_risk = self._inputs(listed)
-            self.pairing_ = Nets((48, 24), epochs=2.5, seed=self.seed).fit(of_pairing, is_inbound)
+            self.pairing_ = Nets((48, 24), 2, l2=1e-4, seed=self.seed).fit(of_pairing, is_inbound)
             target = lateness[is_known][listed.row][is_inbound]
-            self.risk_ = Nets(epochs=10, seed=self.seed).fit(of_risk[is_inbound], target)
+            # Held back hard: its answers on its own training rows become features of the next.
+            self.risk_ = Nets(epochs=6, l2=1e-3, seed=self.seed).fit(of_risk[is_inbound], target)
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:

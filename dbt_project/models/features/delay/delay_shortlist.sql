@@ -98,4 +98,4 @@ select
     ) as shortlist_rank
 from weighed
 window one_list as (partition by flight_id, history_date, schedule_seen_at)
-qualify shortlist_rank <= 10
+qualify shortlist_rank <= 12

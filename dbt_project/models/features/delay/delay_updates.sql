@@ -3,6 +3,7 @@
 select
     flight_id,
     known_at,
+    lead(known_at) over (partition by flight_id order by known_at) as superseded_at,
     {% for column in [
         'estimated_departure_at', 'estimated_arrival_at', 'tail_number', 'departure_gate',
         'arrival_gate', 'aircraft_type'

@@ -62,8 +62,7 @@ inner join {{ ref('delay_conditions') }} as conditions using (flight_id, cutoff_
 inner join {{ ref('delay_congestion') }} as congestion using (flight_id, cutoff_at)
 left join {{ ref('delay_weather') }} as weather using (flight_id, cutoff_at)
 left join holidays using (country, flight_date)
-asof left join {{ ref('delay_updates') }} as updates
-    on subjects.flight_id = updates.flight_id and subjects.cutoff_at >= updates.known_at
+{{ join_updates('subjects.flight_id', 'subjects.cutoff_at') }}
 {% for name, columns in record_groups().items() %}
     left join {{ ref('delay_records') }} as of_{{ name }}
         on

@@ -7,8 +7,7 @@ with subjects as (
         updates.departure_gate as assigned_gate,
         updates.known_at as update_known_at
     from {{ ref('delay_flights') }} as subjects
-    asof left join {{ ref('delay_updates') }} as updates
-        on subjects.flight_id = updates.flight_id and subjects.cutoff_at >= updates.known_at
+    {{ join_updates('subjects.flight_id', 'subjects.cutoff_at') }}
 ),
 
 arrivals as (
@@ -72,7 +71,7 @@ inferred as (
         on shortlist.inbound_id = left_again.inbound_id and subjects.cutoff_at >= left_again.known_at
     anti join assigned
         on subjects.flight_id = assigned.flight_id and subjects.cutoff_at = assigned.cutoff_at
-    qualify candidate_rank <= 6
+    qualify candidate_rank <= 8
 ),
 
 candidates as (
@@ -142,8 +141,7 @@ seen as (
         on subjects.airport = arrivals.airport and candidates.inbound_id = arrivals.flight_id
     left join {{ ref('delay_feeders') }} as feeders
         on subjects.airport = feeders.airport and candidates.inbound_id = feeders.inbound_id
-    asof left join {{ ref('delay_updates') }} as updates
-        on candidates.inbound_id = updates.flight_id and candidates.cutoff_at >= updates.known_at
+    {{ join_updates('candidates.inbound_id', 'candidates.cutoff_at') }}
 ),
 
 habits as (

@@ -1,7 +1,7 @@
 models:
   - name: delay_inbounds
     description: >
-      The arrivals that may bring the aircraft of a departure, as known at a cutoff. Up to six
+      The arrivals that may bring the aircraft of a departure, as known at a cutoff. Up to eight
       rows for each row of marts.delay_features.
     config:
       meta:
@@ -19,7 +19,7 @@ models:
       - name: candidate_rank
         data_type: integer
         description: Place on the shortlist.
-        config: {meta: {role: key, known: cutoff, at_least: 1, at_most: 6}}
+        config: {meta: {role: key, known: cutoff, at_least: 1, at_most: 8}}
       - name: flight_date
         data_type: date
         description: Date of the scheduled departure at the origin.

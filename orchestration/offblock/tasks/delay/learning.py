@@ -28,7 +28,7 @@ def lineup(airport: Airport) -> Lineup:
     recipes = {
         BASELINE: lambda: ScheduleForecaster(Ladder(prior=prior)),
         "hybrid": lambda: ScheduleForecaster(Hybrid()),
-        "mlp": lambda: RotationForecaster(nets=1, tree_rounds=0),
+        "mlp": lambda: RotationForecaster(tree_rounds=0),
         "blend": RotationForecaster,
     }
     return Lineup(recipes, BASELINE, holdout_days=21)
