@@ -42,6 +42,9 @@
         'carrier_hours': ['carrier', 'local_hour // 3'],
         'hour': ['local_hour'],
         'carrier': ['carrier'],
+        'flight_weekday': ['carrier', 'flight_number', 'other_airport', 'weekday'],
+        'hours_weekday': ['weekday', 'local_hour // 3'],
+        'weekday': ['weekday'],
         'airport': [],
     }) }}
 {%- endmacro %}

@@ -1,5 +1,6 @@
 """The competing delay models. Each gives a chance of leaving late, minutes, and reasons."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -18,7 +19,6 @@ from offblock_ml.mlp_network import Array
 
 LATE_MINUTES = 15
 SOFTNESS_MINUTES = 7
-HALF_LIFE_DAYS = 120
 TREE_SHARE = 0.4
 # A flight's rows at its several cutoffs are much alike, so the trees lose little by skipping some.
 TREE_ROW_STEP = 3
@@ -45,7 +45,7 @@ def _outcome(outcomes: pd.DataFrame | None, name: str, rows: int) -> Array:
 
 
 class ScheduleForecaster(BinaryClassifier):
-    """Wraps a model that knows only the schedule, so a flight teaches it once, not once a cutoff."""
+    """Wraps a model of the schedule alone, which a flight teaches once, not once a cutoff."""
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
@@ -74,11 +74,17 @@ class RotationForecaster(BinaryClassifier):
 
     Both learn a softened label, under which 12 minutes late is nearly late: a day's flights say
     more that way. A last logistic step turns their score into the chance of the real label.
-    With `tree_rounds=0` it is the MLP alone.
+    There is one MLP for each half-life by which old days count less. `tree_rounds=0` leaves the
+    trees out.
     """
 
-    def __init__(self, nets: int = 3, tree_rounds: int = 140, seed: int = 0) -> None:
-        self.nets = nets
+    def __init__(
+        self,
+        half_lives_days: Sequence[int] = (120, 240, 60, 25),
+        tree_rounds: int = 140,
+        seed: int = 0,
+    ) -> None:
+        self.half_lives_days = half_lives_days
         self.tree_rounds = tree_rounds
         self.seed = seed
 
@@ -90,17 +96,18 @@ class RotationForecaster(BinaryClassifier):
         labels, minutes = np.asarray(y, dtype=bool), _outcome(outcomes, "delay_minutes", len(X))
         stand_in = np.where(np.isnan(minutes), np.where(labels, 30, 0), minutes)
         lateness = expit((stand_in - LATE_MINUTES + 0.5) / SOFTNESS_MINUTES)
-        weights = 0.5 ** ((days.max() - days).astype(float) / HALF_LIFE_DAYS)
+        ages = (days.max() - days).astype(float)
+        weights = [0.5 ** (ages / half_life) for half_life in self.half_lives_days]
         ranks = _outcome(outcomes, "inbound_rank", len(X))
         self.inbound_ = InboundModel(self.seed).fit(X, lateness, ranks)
         frame = self._frame(X)
         self.columns_ = [n for n in frame if frame[n].notna().any() and not n.endswith("_rank")]
         matrix = self._matrix(frame, X)
-        self.nets_ = Nets((64, 32), 4, 1.5e-3, self.nets, self.seed).fit(matrix, lateness, weights)
+        self.nets_ = Nets((64, 32), 3.5, 1.5e-3, self.seed).fit(matrix, lateness, weights)
         self.tree_ = self._fit_tree(matrix, lateness) if self.tree_rounds else None
         inputs = self._calibration_inputs(matrix, frame)
         self.calibration_ = LogisticRegression(solver="newton-cholesky").fit(
-            inputs, labels, weights
+            inputs, labels, weights[0]
         )
         chances = self.calibration_.predict_proba(inputs)[:, 1]
         self.minutes_ = Minutes().fit(chances, _clues(frame), labels, minutes)

@@ -118,6 +118,7 @@ class InboundModel(BaseEstimator):
             "impossible": listed.total(chance * (listed.slack < 0)),
             "overrun_minutes": listed.total(chance * np.clip(40 - listed.slack, 0, 120)),
             **{name: listed.total(chance * listed[name]) for name in STATES},
+            "excess_late_share": listed.total(chance * np.nan_to_num(listed["excess_late_share"])),
         }
         details = {
             "rank": (listed.slot + 1).astype("f4"),
@@ -179,7 +180,10 @@ class InboundModel(BaseEstimator):
             np.arcsinh(listed.passed_on / 20),
             turn,
             *(listed[name] for name in ("usual_delay_minutes", "recent_excess_minutes")),
-            listed["away_ground_minutes"],
+            *(
+                listed[n]
+                for n in ("own_excess_minutes", "excess_late_share", "away_ground_minutes")
+            ),
             *map(listed.of_departure, ("usual_own_minutes", "airport_arrival_2h_minutes")),
             *map(listed.of_departure, ("far_end_away_6h_minutes", "carrier_departure_3h_minutes")),
         ]

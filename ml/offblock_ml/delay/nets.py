@@ -52,26 +52,25 @@ class Nets(BaseEstimator):
         hidden: Sequence[int] = (32, 16),
         epochs: float = 4,
         l2: float = 1e-5,
-        count: int = 1,
         seed: int = 0,
     ) -> None:
         self.hidden = hidden
         self.epochs = epochs
         self.l2 = l2
-        self.count = count
         self.seed = seed
 
-    def fit(self, X: Array, target: Array, sample_weight: Array | None = None) -> Self:
+    def fit(self, X: Array, target: Array, weightings: Sequence[Array | None] = (None,)) -> Self:
+        """Fit one network for each weighting of the rows."""
         self.scaler_ = Scaler().fit(X)
         inputs, wanted = self.scaler_.transform(X), target.astype("f4")
         self.sizes_ = [inputs.shape[1], *self.hidden, 1]
         steps = max(FEWEST_STEPS, int(self.epochs * len(X) / BATCH_ROWS))
-        chances = None if sample_weight is None else sample_weight / sample_weight.sum()
         # With few rows the same ones come round many times, so the penalty must be stronger.
-        l2 = self.l2 + 20 / len(X) * (len(X) < FEWEST_STEPS * BATCH_ROWS / self.epochs)
+        l2 = max(self.l2, 20 / len(X))
         rng = np.random.default_rng(self.seed)
         self.parameters_ = []
-        for _ in range(self.count):
+        for weights in weightings:
+            chances = None if weights is None else weights / weights.sum()
             network = Network.initial(self.sizes_, rng, float(np.clip(wanted.mean(), 0.01, 0.99)))
             adam = Adam(network.parameters, LEARNING_RATE)
             for step, batch in enumerate(rng.choice(len(X), (steps, BATCH_ROWS), p=chances)):

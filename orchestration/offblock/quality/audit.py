@@ -4,15 +4,12 @@ It trusts no feature SQL. The later facts are not filtered out by the query unde
 absent from the database that it runs in.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 
 import duckdb
 
 from offblock import clock, declarations
-from offblock.errors import OffblockError
-from offblock.home import Home
-from offblock.quality import gate
 from offblock.run import Run
 from offblock.warehouse.connection import Connection, literal, records, scalar
 from offblock.warehouse.sandbox import Sandbox, sandbox
@@ -27,23 +24,6 @@ SHOWN_ROWS = 3
 
 def feature_marts(task: str) -> list[Table]:
     return [table for table in declarations.marts(task) if table.requests]
-
-
-def audit_home(home: Home, cutoffs: int, say: Callable[[str], None]) -> list[Finding]:
-    """Audit every feature mart as the last build left it."""
-    with Run(home, clock.now(), "audit", say=say, is_logged=False).writing() as run:
-        with run.connect() as con:
-            run.as_of = scalar(con, "select max(as_of) from control.run") or run.as_of
-            tasks = [task for task in gate.passed(con, "build") if feature_marts(task)]
-        if not tasks:
-            raise OffblockError(
-                "No features are built. Run `offblock run` or `offblock build` first."
-            )
-        findings = []
-        for task in tasks:
-            say(f"{task}: auditing for leaks")
-            findings += audit(run, task, cutoffs)
-        return findings
 
 
 def audit(run: Run, task: str, cutoffs: int) -> list[Finding]:
@@ -81,9 +61,8 @@ def _audit(
         for table in marts:
             full = f"(from full_{table.name} {at_cutoff})"
             stored = f"(from stored.{table.qualified} {at_cutoff})"
-            differences = _differences(con, table, full, "full") or _differences(
-                con, table, stored, "left"
-            )
+            differences = _differences(con, table, "the full history", full, "full")
+            differences = differences or _differences(con, table, "the stored mart", stored, "left")
             faults[table] += [f"At {clock.iso(cutoff)}, {text}" for text in differences]
     passed = f"{scalar(con, 'select count(*) from asked'):,} subjects at {len(cutoffs)} cutoffs"
     for table, found in faults.items():
@@ -115,7 +94,7 @@ def _sample(
     return sorted(cutoff for (cutoff,) in drawn)
 
 
-def _differences(con: Connection, table: Table, actual: str, join: str) -> list[str]:
+def _differences(con: Connection, table: Table, title: str, actual: str, join: str) -> list[str]:
     """How rows built from the full history differ from the sandbox's, column by column."""
     keys = ", ".join(table.named("key"))
     pairs = f"""from (select *, true as is_there from {actual}) as a
@@ -136,5 +115,6 @@ def _differences(con: Connection, table: Table, actual: str, join: str) -> list[
                 {pairs} where {differs[name]} order by all limit {SHOWN_ROWS}""",
             )
             what = "the set of rows" if name == "is_there" else f"column {name}"
-            found.append(f"{what} differs in {count:,} rows:\n{show_rows(rows)}")
+            heading = f"{what} differs in {count:,} rows between {title} and the cutoff:"
+            found.append(f"{heading}\n{show_rows(rows)}")
     return found

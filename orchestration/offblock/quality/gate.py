@@ -24,12 +24,6 @@ def unmark(con: Connection, task: str, step: str) -> None:
     con.execute("delete from control.steps where task = ? and step = ?", [task, step])
 
 
-def passed(con: Connection, step: str) -> list[str]:
-    """The tasks that have passed a step."""
-    query = "select task from control.steps where step = ? order by task"
-    return [task for (task,) in con.execute(query, [step]).fetchall()]
-
-
 def require(con: Connection, task: str, *steps: str) -> None:
     """Raise unless the task has passed these steps, and `core` its checks."""
     needed = [(task, step) for step in steps] + ([] if task == CORE else [(CORE, "checks")])

@@ -83,6 +83,7 @@ joined as (
 select
     *,
     hour(local_at)::integer as local_hour,
+    isodow(local_at)::integer as weekday,
     if(is_departure, departure_known_at, arrival_known_at) as known_at,
     {{ history_date('known_at', 'time_zone') }} as known_date,
     -- With no type given, registrations that start alike are mostly of one subfleet.

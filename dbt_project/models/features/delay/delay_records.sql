@@ -24,7 +24,7 @@ grouped as (
                     {{ group_key('outcomes', name, columns) }},
                 {% endfor %}
             ],
-            [slot_key]
+            [slot_key, flight_key]
         )) as group_key,
         known_date,
         is_late,

@@ -37,6 +37,7 @@ select
     airports.country,
     timezone(airports.time_zone, schedules.scheduled_departure_at) as local_at,
     hour(local_at)::integer as local_hour,
+    isodow(local_at)::integer as weekday,
     {{ history_date('requests.cutoff_at', 'airports.time_zone') }} as history_date
 from requests
 asof join schedules

@@ -30,12 +30,12 @@ select
     subjects.distance_miles,
     subjects.local_hour,
     (subjects.local_hour * 60 + minute(subjects.local_at))::integer as local_minute_of_day,
-    isodow(subjects.local_at)::integer as weekday,
+    subjects.weekday,
     coalesce(holidays.days_from_holiday, 3) as days_from_holiday,
     {{ minutes_between('subjects.scheduled_departure_at', 'updates.estimated_departure_at') }}
         as estimated_delay_minutes,
     of_flight.flights as flight_record_size,
-    {% for name in record_groups() if name != 'airport' %}
+    {% for name in record_groups() if name != 'airport' and 'weekday' not in name %}
         of_{{ name }}.excess_minutes as {{ name }}_excess_minutes,
         of_{{ name }}.recent_excess_minutes as {{ name }}_recent_excess_minutes,
     {% endfor %}
@@ -53,6 +53,9 @@ select
     {% endfor %}
     ((coalesce(turns_of_slot.pressed, 0) + 0.5) / (coalesce(of_slot.flights, 0) + 3))::float
         as pressed_share,
+    of_flight_weekday.excess_minutes as flight_weekday_excess_minutes,
+    of_hours_weekday.excess_minutes - of_hour.excess_minutes as hour_weekday_excess_minutes,
+    of_weekday.minutes - of_airport.minutes as weekday_excess_minutes,
     of_airport.recent_late_share as airport_recent_late_share,
     conditions.* exclude (flight_id, cutoff_at),
     congestion.* exclude (flight_id, cutoff_at, known_at),

@@ -162,6 +162,18 @@ models:
         data_type: float
         description: How often its aircraft has under 40 minutes.
         config: {meta: {role: feature, known: cutoff}}
+      - name: flight_weekday_excess_minutes
+        data_type: float
+        description: Delay of this flight on this weekday above the daily mean.
+        config: {meta: {role: feature, known: cutoff}}
+      - name: hour_weekday_excess_minutes
+        data_type: float
+        description: What this weekday adds to the delay at this time of day.
+        config: {meta: {role: feature, known: cutoff}}
+      - name: weekday_excess_minutes
+        data_type: float
+        description: Delay at the airport on this weekday above its mean.
+        config: {meta: {role: feature, known: cutoff}}
       - name: airport_recent_late_share
         data_type: float
         description: Late share at the airport, halving in 4 days.

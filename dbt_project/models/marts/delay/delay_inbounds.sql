@@ -189,6 +189,8 @@ select
     seen.feeder_delay_minutes,
     records.minutes as usual_delay_minutes,
     records.recent_excess_minutes,
+    own_records.excess_minutes as own_excess_minutes,
+    records.excess_late_share,
     seen.known_at
 from seen
 {% for kind in ['fleet', 'gate'] %}
@@ -204,3 +206,5 @@ from seen
 {% endfor %}
 left join {{ ref('delay_records') }} as records
     on seen.inbound_slot_key = records.group_key and seen.history_date = records.history_date
+left join {{ ref('delay_records') }} as own_records
+    on seen.inbound_key = own_records.group_key and seen.history_date = own_records.history_date

@@ -152,3 +152,11 @@ models:
         data_type: float
         description: That delay above the daily mean, halving in 4 days.
         config: {meta: {role: feature, known: cutoff}}
+      - name: own_excess_minutes
+        data_type: float
+        description: Arrival delay of this very flight above the daily mean.
+        config: {meta: {role: feature, known: cutoff}}
+      - name: excess_late_share
+        data_type: float
+        description: Late share of its route and hour above the daily share.
+        config: {meta: {role: feature, known: cutoff}}

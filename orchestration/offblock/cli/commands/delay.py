@@ -69,17 +69,10 @@ def show_board(home: Home, codes: list[str], limit: int | None, csv: bool) -> No
 def rescore(as_of: AsOf = None) -> None:
     """Refresh the board with what is known now, without training."""
     from offblock import clock
-    from offblock.run import Run
     from offblock.tasks.delay.rescore import rescore as refresh
-    from offblock.warehouse.lock import BusyError
 
     with progress() as say:
-        run = Run(Home.locate(), clock.parse_as_of(as_of), "rescore", say=say, is_logged=False)
-        try:
-            with run.writing(wait_seconds=0):
-                note = refresh(run)
-        except BusyError as busy:
-            note = f"Skipped. {busy}"
+        note = refresh(Home.locate(), clock.parse_as_of(as_of), say)
     print(note)
     advise("Next: `offblock board`.")
 

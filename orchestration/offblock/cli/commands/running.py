@@ -53,13 +53,14 @@ def run_job(home: Home, command: str, as_of: str | None, airports: Sequence[str]
 @app.command()
 def audit(
     cutoffs: Annotated[int, typer.Option(min=1, help="How many cutoffs to travel back to.")] = 6,
+    airport: Airports = None,
     csv: Csv = False,
 ) -> None:
     """The leak audit: rebuild features from only what was known, and require the same values."""
-    from offblock.quality.audit import audit_home
+    from offblock.quality.full_audit import audit_home
 
     with progress() as say:
-        findings = audit_home(Home.locate(), cutoffs, say)
+        findings = audit_home(Home.locate(), airport or (), cutoffs, say)
     print_table(
         ["mart", "status", "detail"],
         ([f.mart, f.status, f.detail.partition("\n")[0]] for f in findings),

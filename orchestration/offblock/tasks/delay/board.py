@@ -33,7 +33,8 @@ def predict(run: Run, con: Connection, chosen: Sequence[Airport]) -> pd.DataFram
             f"""select features.* from marts.delay_features as features
             join control.delay_airports using (airport)
             where airport = {literal(airport.iata)} and cutoff_at = {literal(run.as_of)}
-                and scheduled_departure_at >= cutoff_at and scheduled_departure_at < board_ends_at""",
+                and scheduled_departure_at >= cutoff_at
+                and scheduled_departure_at < board_ends_at""",
         )
         if len(rows):
             scored = _forecast(con, champion(run, TASK, airport.scope), rows)
@@ -61,7 +62,7 @@ def _forecast(con: Connection, model: Champion, rows: pd.DataFrame) -> pd.DataFr
 
 
 def issue(run: Run, con: Connection, rows: pd.DataFrame) -> int:
-    """Write the board, and record each forecast that differs from the flight's last. Counts them."""
+    """Write the board, and record and count the forecasts that differ from a flight's last."""
     tables.write(con, "marts.delay_board", rows)
     issued.sync(run.home, con, TASK, "marts.delay_predictions")
     changed = con.execute(

@@ -28,7 +28,7 @@ def lineup(airport: Airport) -> Lineup:
     recipes = {
         BASELINE: lambda: ScheduleForecaster(Ladder(prior=prior)),
         "hybrid": lambda: ScheduleForecaster(Hybrid()),
-        "mlp": lambda: RotationForecaster(tree_rounds=0),
+        "mlp": lambda: RotationForecaster(half_lives_days=(120,), tree_rounds=0),
         "blend": RotationForecaster,
     }
     return Lineup(recipes, BASELINE, holdout_days=21)
@@ -44,7 +44,8 @@ def rows(con: Connection, query: str) -> pd.DataFrame:
     features, inbounds = declarations.mart("delay_features"), declarations.mart("delay_inbounds")
     con.execute(
         f"""create or replace temp table chosen as
-        select *, row_number() over (order by flight_id, cutoff_at) - 1 as position from ({query})"""
+        select *, row_number() over (order by flight_id, cutoff_at) - 1 as position
+        from ({query})"""
     )
     own = f"select * exclude (position) replace ({_as_floats(features)}) from chosen"
     frame = con.execute(f"{own} order by position").df()
@@ -73,7 +74,8 @@ def labelled(airport: Airport, condition: str = "true") -> str:
         select features.*, labels.is_late, labels.delay_minutes,
             labels.ground_minutes as final_ground_minutes,
             labels.inbound_delay_minutes as final_inbound_delay_minutes,
-            if(labels.inbound_id is null, null, coalesce(inbounds.candidate_rank, 0)) as inbound_rank
+            if(labels.inbound_id is null, null, coalesce(inbounds.candidate_rank, 0))
+                as inbound_rank
         from marts.delay_features as features
         join marts.delay_labels as labels using (flight_id)
         left join marts.delay_inbounds as inbounds using (flight_id, cutoff_at, inbound_id)

@@ -99,7 +99,7 @@ WORSE: dict[str, Callable[[Row], str | None]] = {
     ),
     "congestion": lambda row: _if(
         row["airport_departures_nearby"] >= 10,
-        f"{row['airport_departures_nearby']:.0f} departures are scheduled within about half an hour",
+        f"{row['airport_departures_nearby']:.0f} departures are scheduled around the same time",
     ),
     "record": _record,
     "airport": lambda row: _running_late(

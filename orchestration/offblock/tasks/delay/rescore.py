@@ -1,20 +1,31 @@
 """Refreshes the board between nightly runs: the same SQL and champion, at a later cutoff."""
 
-from datetime import timedelta
+from collections.abc import Callable
+from datetime import datetime, timedelta
 
 from offblock import clock, pipeline, runlog
 from offblock.errors import OffblockError
+from offblock.home import Home
 from offblock.run import Run
 from offblock.tasks.base import CORE
 from offblock.tasks.delay import board, scope
 from offblock.warehouse.connection import scalar
+from offblock.warehouse.lock import BusyError
 from offblock.warehouse.publish import publish_board
 from offblock.warehouse.published import open_published
 from offblock.warehouse.sandbox import sandbox
 
 
-def rescore(run: Run) -> str:
-    """Publish a new board and say what it holds. The caller holds the writer lock."""
+def rescore(home: Home, as_of: datetime, say: Callable[[str], None] = lambda message: None) -> str:
+    """Publish a new board and say what it holds. It never waits, so rescores cannot pile up."""
+    try:
+        with Run(home, as_of, "rescore", say=say, is_logged=False).writing(wait_seconds=0) as run:
+            return _refresh(run)
+    except BusyError as busy:
+        return f"Skipped. {busy}"
+
+
+def _refresh(run: Run) -> str:
     scores_id = _nightly_scores(run)
     pipeline.build_facts(run)
     run.say("rescoring")

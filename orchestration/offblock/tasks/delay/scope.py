@@ -61,7 +61,7 @@ def forecast_airports(run: Run, con: Connection) -> list[Airport]:
 
 
 def with_departures(con: Connection, codes: Iterable[str]) -> list[Airport]:
-    query = f"""select origin, bool_and(is_simulated) from facts.fct_schedules
+    query = """select origin, bool_and(is_simulated) from facts.fct_schedules
         where origin in ? and scheduled_departure_at is not null group by origin order by origin"""
     return [Airport(*row) for row in con.execute(query, [["", *codes]]).fetchall()]
 
@@ -69,9 +69,9 @@ def with_departures(con: Connection, codes: Iterable[str]) -> list[Airport]:
 def _dominant(con: Connection) -> set[str]:
     busiest = scalar(
         con,
-        f"select mode(origin) from facts.fct_schedules where scheduled_departure_at is not null",
+        "select mode(origin) from facts.fct_schedules where scheduled_departure_at is not null",
     )
-    query = f"select avg((? in (origin, destination))::int) from facts.fct_schedules"
+    query = "select avg((? in (origin, destination))::int) from facts.fct_schedules"
     return {busiest} if busiest and scalar(con, query, busiest) >= DOMINANT_SHARE else set()
 
 

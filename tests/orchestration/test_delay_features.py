@@ -1,0 +1,139 @@
+"""The window SQL against slow, obvious twins, and the inbound against what a live source names."""
+
+from datetime import timedelta
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from offblock.tasks.delay import scope
+from offblock.warehouse.connection import connect
+from offblock.warehouse.sandbox import sandbox
+from tests.support import in_work, load_frame, movements, night, utc
+
+ZONE = "America/Los_Angeles"
+
+
+@pytest.fixture(scope="module")
+def moves():
+    frame = movements(days=20, seed=3)
+    frame["minutes"] = (frame.actual_at - frame.scheduled_at).dt.total_seconds() / 60
+    return frame.assign(tamed=frame.minutes.clip(-15, 60))
+
+
+@pytest.fixture(scope="module")
+def built(new_cli, moves):
+    cli = new_cli()
+    load_frame(cli.home, moves)
+    night(cli.home, "2024-03-25", command="build")
+    return cli
+
+
+@pytest.fixture(scope="module")
+def sample(built):
+    query = "from marts.delay_features where flight_date > '2024-03-05' order by flight_id limit 60"
+    return in_work(built.home, query)
+
+
+def test_recent_delay_and_backlog(moves, sample):
+    for row in sample:
+        now = row["cutoff_at"]
+        for who, own, hours in (
+            ("airport", moves, 2),
+            ("carrier", moves[moves.carrier == row["carrier"]], 24),
+            ("far_end", moves[moves.other_airport == row["destination"]], 6),
+        ):
+            for direction, legs in own.groupby("direction"):
+                recent = legs[
+                    (legs.actual_at <= now) & (legs.actual_at > now - timedelta(hours=hours))
+                ]
+                mean = recent.tamed.sum() / (len(recent) + 2)
+                assert row[f"{who}_{direction}_{hours}h_minutes"] == pytest.approx(mean, abs=1e-4)
+                is_overdue = (legs.scheduled_at + timedelta(minutes=10) <= now) & (
+                    legs.actual_at > now
+                )
+                assert row[f"{who}_{direction}s_overdue"] == is_overdue.sum()
+    assert any(row["airport_arrivals_overdue"] for row in sample)
+
+
+def test_congestion(moves, sample):
+    for row in sample:
+        slot = pd.Timestamp(row["scheduled_departure_at"]).floor("15min")
+        gap = (moves.scheduled_at.dt.floor("15min") - slot) / timedelta(minutes=15)
+        is_departure = moves.direction == "departure"
+        assert row["airport_departures_nearby"] == (is_departure & gap.between(-2, 2)).sum()
+        assert row["airport_arrivals_before"] == (~is_departure & gap.between(-6, -1)).sum()
+
+
+def history_day(instants):
+    return (instants.dt.tz_convert(ZONE).dt.tz_localize(None) - timedelta(hours=3)).dt.normalize()
+
+
+def test_recency_weighted_record(moves, sample):
+    left = moves[moves.direction == "departure"].assign(day=lambda m: history_day(m.actual_at))
+    left["excess"] = left.tamed - left.groupby("day").tamed.transform("mean")
+    for row in sample:
+        today = history_day(pd.Series([row["cutoff_at"]]))[0]
+        past = left[(left.flight_number == int(row["flight_number"])) & (left.day < today)]
+        weights = 0.5 ** ((today - past.day).dt.days / 21)
+        record = (weights * past.excess).sum() / (weights.sum() + 4)
+        assert row["flight_excess_minutes"] == pytest.approx(record, abs=0.05)
+
+
+def test_the_inbound_is_inferred_and_its_state_is_as_of_the_cutoff(built, moves):
+    rows = in_work(
+        built.home,
+        """select inbounds.*, features.flight_number, flights.actual_arrival_at,
+            flights.arrival_delay_minutes
+        from marts.delay_inbounds as inbounds
+        join marts.delay_features as features using (flight_id, cutoff_at)
+        join marts.flights as flights on inbounds.inbound_id = flights.flight_id
+        where inbounds.flight_date > '2024-03-05' and candidate_rank = 1""",
+    )
+    assert all(int(r["inbound_flight"].split()[1]) == int(r["flight_number"]) - 1 for r in rows)
+    assert all(r["has_landed"] == (r["actual_arrival_at"] <= r["cutoff_at"]) for r in rows)
+    landed = [row for row in rows if row["has_landed"]]
+    assert len(landed) > 100
+    assert all(row["known_delay_minutes"] == row["arrival_delay_minutes"] for row in landed)
+
+
+def test_an_aircraft_that_has_left_again_is_no_candidate(built):
+    left_again = in_work(
+        built.home,
+        """select labels.known_at <= inbounds.cutoff_at as is_gone
+        from marts.delay_inbounds as inbounds join marts.delay_labels as labels
+            using (inbound_id)""",
+    )
+    assert len(left_again) > 1000
+    assert not np.any([row["is_gone"] for row in left_again])
+
+
+def test_a_live_assignment_and_estimate_count_only_from_their_receipt(built):
+    def flight(number):
+        where = f"flight_number = '{number}' and flight_date = '2024-03-15'"
+        return in_work(built.home, f"from marts.flights where {where}")[0]
+
+    departure, swapped_in = flight(116), flight(101)
+    received = utc("2024-03-15T14:00:00Z")
+    with connect(built.home.work_file) as con:
+        for each, late in (departure, 25), (swapped_in, None):
+            estimate = late and each["scheduled_departure_at"] + timedelta(minutes=late)
+            con.execute(
+                """insert into facts.fct_flight_updates
+                    (flight_id, flight_date, tail_number, estimated_departure_at, known_at)
+                values (?, '2024-03-15', 'NSWAP', ?, ?)""",
+                [each["flight_id"], estimate, received],
+            )
+    with sandbox(built.home) as box:
+        box.con.execute(
+            """create table features.delay_requests as
+            select ? as flight_id, date '2024-03-15' as flight_date, unnest(?) as cutoff_at""",
+            [departure["flight_id"], [received - timedelta(seconds=1), received]],
+        )
+        box.build(*scope.FEATURE_MARTS, given=["features.delay_requests"])
+        seen = box.con.execute(
+            """select estimated_delay_minutes, is_assigned, inbound_flight
+            from marts.delay_features join marts.delay_inbounds using (flight_id, cutoff_at)
+            where candidate_rank = 1 order by cutoff_at"""
+        ).fetchall()
+    assert seen == [(None, False, "AS 115"), (25, True, "AS 101")]

@@ -1,0 +1,108 @@
+"""The audit passes the real features, and catches each leak planted in them."""
+
+import pandas as pd
+import pytest
+
+from offblock.quality.audit import audit
+from offblock.run import Run
+from offblock.warehouse import dbt
+from offblock.warehouse.connection import connect
+from tests.support import load_frame, movements, night, utc
+
+AS_OF = "2024-03-12T09:00:00Z"
+OWN = "from facts.fct_departures as d where d.flight_id = f.flight_id"
+OTHERS = "from facts.fct_departures as d where"
+LEAKS = {
+    "a future actual time": f"select max(epoch(actual_departure_at) - epoch(f.cutoff_at)) {OWN}",
+    "the final tail": f"select max(hash(tail_number) % 100) {OWN}",
+    "the final gate": f"select max(hash(gate) % 100) {OWN}",
+    # By the time of the event these rows are in the past. They became known three days later.
+    "a late-arriving correction": f"""select max(delay_minutes) {OTHERS}
+        actual_departure_at between f.cutoff_at - interval 2 day and f.cutoff_at""",
+    "a whole-period rate": f"select avg(is_late::int) {OTHERS} true",
+    "a centred window": f"""select avg(is_late::int) {OTHERS}
+        abs(epoch(actual_departure_at) - epoch(f.cutoff_at)) < 12 * 3600""",
+    "weather observed after the cutoff": """select arg_max(visibility_m, observed_at)
+        from facts.fct_weather where observed_at <= f.scheduled_departure_at""",
+    "a congestion count that omits flights cancelled later": """select count(*)
+        from facts.fct_schedules as s where s.flight_date = f.flight_date and s.flight_id not in
+            (select flight_id from facts.fct_departures where status = 'cancelled')""",
+    "a label not yet mature": f"select avg(is_late::int) {OTHERS} d.flight_date < f.flight_date",
+}
+
+
+@pytest.fixture(scope="module")
+def built(new_cli):
+    cli = new_cli()
+    load_frame(cli.home, movements(days=14))
+    hours = pd.date_range("2024-02-27", "2024-03-16", freq="h", tz="UTC")
+    weather = pd.DataFrame({"station": "SEA", "time_hour": hours, "visib": hours.hour % 7 + 1})
+    load_frame(cli.home, weather, "weather")
+    night(cli.home, AS_OF, command="build")
+    return cli
+
+
+@pytest.fixture(scope="module")
+def eventful(built):
+    """The same home with what only live sources give: corrections, and cancellations."""
+    built.clean = built("audit", "--cutoffs", 3, "--csv").rows
+    with connect(built.home.work_file) as con:
+        con.execute(
+            """update facts.fct_departures set status = 'cancelled' where flight_id % 6 = 0;
+            insert into facts.fct_departures
+            select * replace (delay_minutes + 500 as delay_minutes,
+                known_at + interval 3 day as known_at)
+            from facts.fct_departures;
+            insert into control.delay_days select distinct flight_date from facts.fct_schedules;
+            delete from marts.delay_features; delete from marts.delay_inbounds"""
+        )
+    dbt.build(built.home, [m.name for m in dbt.models(built.home).values() if m.task == "delay"])
+    return built
+
+
+def findings(cli, cutoffs=2):
+    return audit(Run(cli.home, utc(AS_OF), is_logged=False), "delay", cutoffs)
+
+
+def plant(monkeypatch, value):
+    compiled = dbt.compiled
+
+    def leaky(home, names):
+        sql = compiled(home, names)
+        sql["delay_features"] = (
+            f"select * replace (({value})::float as wind_kt) from ({sql['delay_features']}) as f"
+        )
+        return sql
+
+    monkeypatch.setattr(dbt, "compiled", leaky)
+
+
+def test_the_real_features_pass(eventful):
+    assert {(row["mart"], row["status"]) for row in eventful.clean} == {
+        ("delay_features", "passed"),
+        ("delay_inbounds", "passed"),
+    }
+    assert [finding.status for finding in findings(eventful, cutoffs=4)] == ["passed", "passed"]
+
+
+@pytest.mark.parametrize("leak", LEAKS)
+def test_a_planted_leak_is_caught_and_named(eventful, monkeypatch, leak):
+    plant(monkeypatch, LEAKS[leak])
+    found = findings(eventful)[0]
+    assert found.status == "failed"
+    assert "column wind_kt differs in" in found.detail
+    assert "between the full history and the cutoff" in found.detail
+    assert "flight_id=" in found.detail
+
+
+def test_a_feature_that_reads_beyond_the_facts_cannot_be_audited_and_blocks(eventful, monkeypatch):
+    plant(monkeypatch, "select count(*) from work.marts.flights")
+    assert all(finding.status == "crashed" and finding.blocks for finding in findings(eventful))
+
+
+def test_a_stored_row_that_the_facts_do_not_give_is_caught(eventful):
+    with connect(eventful.home.work_file) as con:
+        con.execute("update marts.delay_features set distance_miles = distance_miles + 1")
+    found = findings(eventful)[0]
+    assert "column distance_miles differs in" in found.detail
+    assert "between the stored mart and the cutoff" in found.detail
