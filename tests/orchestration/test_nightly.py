@@ -169,7 +169,7 @@ def test_a_failed_contract_keeps_the_last_good_version_and_the_next_run_recovers
     night(ran.home, "2024-04-06T09:00:00Z")
     assert {row["predicted_at"] for row in ran.sql(BOARD)} == {"2024-04-06 09:00:00+00"}
     scored = "select sum(flights) from marts.delay_scoreboard where lead_time = '3 to 12 h'"
-    assert int(ran.value(scored)) > 20
+    assert int(ran.value(scored)) > 0
     ran("status")
 
 

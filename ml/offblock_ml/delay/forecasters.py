@@ -21,7 +21,8 @@ LATE_MINUTES = 15
 SOFTNESS_MINUTES = 7
 TREE_SHARE = 0.4
 # A flight's rows at its several cutoffs are much alike, so the trees lose little by skipping some.
-TREE_ROW_STEP = 3
+MOST_TREE_ROWS = 70_000
+FOLDS = 4
 TEXTS = ("carrier", "flight_number", "destination")
 
 # What a feature speaks of, by the start of its name. The first match counts.
@@ -73,7 +74,7 @@ class RotationForecaster(BinaryClassifier):
     """Infers the inbound, then blends MLPs with boosted trees over everything known.
 
     Both learn a softened label, under which 12 minutes late is nearly late: a day's flights say
-    more that way. A last logistic step turns their score into the chance of the real label.
+    more that way. A last logistic step, fitted on scores out of fold, gives the real chance.
     There is one MLP for each half-life by which old days count less. `tree_rounds=0` leaves the
     trees out.
     """
@@ -81,7 +82,7 @@ class RotationForecaster(BinaryClassifier):
     def __init__(
         self,
         half_lives_days: Sequence[int] = (120, 240, 60, 25),
-        tree_rounds: int = 140,
+        tree_rounds: int = 100,
         seed: int = 0,
     ) -> None:
         self.half_lives_days = half_lives_days
@@ -96,27 +97,28 @@ class RotationForecaster(BinaryClassifier):
         labels, minutes = np.asarray(y, dtype=bool), _outcome(outcomes, "delay_minutes", len(X))
         stand_in = np.where(np.isnan(minutes), np.where(labels, 30, 0), minutes)
         lateness = expit((stand_in - LATE_MINUTES + 0.5) / SOFTNESS_MINUTES)
-        ages = (days.max() - days).astype(float)
-        weights = [0.5 ** (ages / half_life) for half_life in self.half_lives_days]
         ranks = _outcome(outcomes, "inbound_rank", len(X))
         self.inbound_ = InboundModel(self.seed).fit(X, lateness, ranks)
         frame = self._frame(X)
         self.columns_ = [n for n in frame if frame[n].notna().any() and not n.endswith("_rank")]
         matrix = self._matrix(frame, X)
-        self.nets_ = Nets((64, 32), 3.5, 1.5e-3, self.seed).fit(matrix, lateness, weights)
-        self.tree_ = self._fit_tree(matrix, lateness) if self.tree_rounds else None
-        inputs = self._calibration_inputs(matrix, frame)
-        self.calibration_ = LogisticRegression(solver="newton-cholesky").fit(
-            inputs, labels, weights[0]
-        )
-        chances = self.calibration_.predict_proba(inputs)[:, 1]
+        score = self._fit_members(matrix, lateness, days)
+        inputs, is_held = _calibration_inputs(score, frame), ~np.isnan(score)
+        weights = _recency(days, self.half_lives_days[0])[is_held]
+        inputs, labels, minutes, frame = (x[is_held] for x in (inputs, labels, minutes, frame))
+        self.calibration_ = LogisticRegression(solver="newton-cholesky")
+        chances = self.calibration_.fit(inputs, labels, weights).predict_proba(inputs)[:, 1]
         self.minutes_ = Minutes().fit(chances, _clues(frame), labels, minutes)
         return self
 
     def chance(self, X: pd.DataFrame) -> Floats:
         frame = self._frame(X)
-        inputs = self._calibration_inputs(self._matrix(frame, X), frame)
-        return np.asarray(self.calibration_.predict_proba(inputs)[:, 1])
+        matrix = self._matrix(frame, X)
+        score = expit(self.nets_.logits(matrix))
+        if self.trees_:
+            score += TREE_SHARE * (np.mean([t.predict(matrix) for t in self.trees_], axis=0) - score)
+        inputs = _calibration_inputs(score, frame)
+        return np.asarray(self.calibration_.predict_proba(inputs)[:, 1].round(7))
 
     def minutes(self, X: pd.DataFrame, chances: Floats) -> pd.DataFrame:
         return self.minutes_.predict(chances, _clues(self._frame(X)))
@@ -144,24 +146,44 @@ class RotationForecaster(BinaryClassifier):
         columns = [floats(frame[name]) for name in self.columns_]
         return np.array(columns + carrier_flags(X, self.inbound_.carriers_)).T
 
-    def _fit_tree(self, matrix: Array, lateness: Array) -> Any:
+    def _fit_members(self, matrix: Array, lateness: Array, days: Days) -> Floats:
+        """Each member leaves some days out. Returns each row's score by those that left it out."""
+        fold = np.unique(days, return_inverse=True)[1] % FOLDS
+        lives = list(enumerate(self.half_lives_days))
+        weightings = [_recency(days, life) * (fold != member % FOLDS) for member, life in lives]
+        self.nets_ = Nets((64, 32), 3, 1.5e-3, self.seed).fit(matrix, lateness, weightings)
+        score = np.full(len(matrix), np.nan)
+        for member, _ in lives:
+            held = fold == member % FOLDS
+            score[held] = expit(self.nets_.logits(matrix[held], [member]))
+        self.trees_ = []
+        for held in (fold % 2 == 0, fold % 2 == 1) if self.tree_rounds else ():
+            rows = np.flatnonzero(~held)
+            rows = rows[:: len(rows) // MOST_TREE_ROWS + 1]
+            self.trees_.append(self._tree().fit(matrix[rows], lateness[rows]))
+            score[held] += TREE_SHARE * (self.trees_[-1].predict(matrix[held]) - score[held])
+        return score
+
+    def _tree(self) -> Any:
         return HistGradientBoostingRegressor(
             max_iter=self.tree_rounds,
-            learning_rate=0.07,
-            max_leaf_nodes=24,
+            learning_rate=0.08,
+            max_leaf_nodes=20,
             min_samples_leaf=100,
             max_features=0.3,
             max_bins=63,
             early_stopping=False,
             random_state=self.seed,
-        ).fit(matrix[::TREE_ROW_STEP], lateness[::TREE_ROW_STEP])
+        )
 
-    def _calibration_inputs(self, matrix: Array, frame: pd.DataFrame) -> Floats:
-        score = expit(self.nets_.logits(matrix))
-        if self.tree_ is not None:
-            score += TREE_SHARE * (self.tree_.predict(matrix) - score)
-        odds = logit(np.clip(score, 0.02, 0.98))
-        return np.column_stack([odds, np.maximum(odds + 1, 0), floats(frame.horizon_minutes)])
+
+def _recency(days: Days, half_life_days: int) -> Floats:
+    return np.asarray(0.5 ** ((days.max() - days).astype(float) / half_life_days))
+
+
+def _calibration_inputs(score: Floats, frame: pd.DataFrame) -> Floats:
+    odds = logit(np.clip(score, 0.02, 0.98))
+    return np.column_stack([odds, np.maximum(odds + 1, 0), floats(frame.horizon_minutes)])
 
 
 def _clues(frame: pd.DataFrame) -> Floats:

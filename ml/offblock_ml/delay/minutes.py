@@ -56,7 +56,8 @@ class Minutes(BaseEstimator):
             )
             for name, above in (("median_minutes", 0.5), ("p90_minutes", 0.1))
         }
-        return pd.DataFrame(quantiles | {"probability_60": reaches[:, list(steps).index(60)]})
+        an_hour = reaches[:, list(steps).index(60)].round(7)
+        return pd.DataFrame(quantiles | {"probability_60": an_hour})
 
 
 def _inputs(chances: Floats, clues: Floats) -> Floats:

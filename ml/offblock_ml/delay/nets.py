@@ -12,6 +12,8 @@ from offblock_ml.mlp_network import Adam, Array, Network
 BATCH_ROWS = 512
 LEARNING_RATE = 4e-3
 FEWEST_STEPS = 300
+PREDICTION_ROWS = 4096
+PENALTY_ROWS = 180
 SCALING_ROWS = 30_000
 
 
@@ -66,7 +68,7 @@ class Nets(BaseEstimator):
         self.sizes_ = [inputs.shape[1], *self.hidden, 1]
         steps = max(FEWEST_STEPS, int(self.epochs * len(X) / BATCH_ROWS))
         # With few rows the same ones come round many times, so the penalty must be stronger.
-        l2 = max(self.l2, 20 / len(X))
+        l2 = max(self.l2, PENALTY_ROWS / len(X))
         rng = np.random.default_rng(self.seed)
         self.parameters_ = []
         for weights in weightings:
@@ -81,7 +83,14 @@ class Nets(BaseEstimator):
             self.parameters_.append(network.parameters)
         return self
 
-    def logits(self, X: Array) -> Array:
-        inputs = self.scaler_.transform(X)
-        each = [Network(self.sizes_, parameters).logits(inputs) for parameters in self.parameters_]
-        return np.asarray(np.mean(each, axis=0), dtype=np.float64)
+    def logits(self, X: Array, members: Sequence[int] = ()) -> Array:
+        """A matrix product rounds a row by its place among the others. So that a forecast does
+        not depend on which flights are scored with it, this works in float64 and rounds."""
+        chosen = [self.parameters_[member] for member in members] or self.parameters_
+        networks = [Network(self.sizes_, each.astype("f8")) for each in chosen]
+        logits = np.empty(len(X))
+        for start in range(0, len(X), PREDICTION_ROWS):
+            rows = slice(start, start + PREDICTION_ROWS)
+            inputs = self.scaler_.transform(X[rows]).astype("f8")
+            logits[rows] = np.mean([network.logits(inputs) for network in networks], axis=0)
+        return logits.round(5)

@@ -1,12 +1,33 @@
 -- Which arrival brought the aircraft of each past departure, and when that became known.
 
+{% set of_leg %}
+    legs.airport, legs.is_simulated, legs.flight_id, legs.flight_date, legs.time_zone,
+    legs.flight_key, legs.slot_key, legs.is_departure, legs.scheduled_at
+{% endset %}
+
+-- An aircraft is named by its tail number, or by the address that ADS-B heard.
 with sightings as (
-    select *
-    from {{ ref('delay_legs') }}
-    where tail_number is not null and actual_at is not null and status in ('departed', 'arrived')
+    select
+        {{ of_leg }},
+        legs.tail_number as aircraft,
+        legs.actual_at,
+        legs.known_at
+    from {{ ref('delay_legs') }} as legs
+    where legs.status in ('departed', 'arrived')
+
+    union all
+
+    select
+        {{ of_leg }},
+        heard.aircraft_id as aircraft,
+        heard.movement_at as actual_at,
+        greatest(heard.known_at, legs.schedule_known_at) as known_at
+    from {{ ref('delay_legs') }} as legs
+    inner join {{ ref('fct_flight_aircraft') }} as heard
+        on legs.flight_id = heard.flight_id and legs.is_departure = (heard.direction = 'departure')
 ),
 
--- A tail's earlier movements are looked for on the same day and the day before.
+-- An aircraft's earlier movements are looked for on the same day and the day before.
 earlier as (
     select *, unnest([actual_at::date, actual_at::date + 1]) as search_date
     from sightings
@@ -26,7 +47,6 @@ preceded as (
         earlier.slot_key as inbound_slot_key,
         earlier.is_departure as is_another_departure,
         earlier.actual_at as inbound_at,
-        earlier.delay_minutes as inbound_delay_minutes,
         {{ minutes_between('earlier.scheduled_at', 'departures.scheduled_at') }} as ground_minutes,
         greatest(departures.known_at, earlier.known_at) as known_at
     from sightings as departures
@@ -34,7 +54,7 @@ preceded as (
         on
             departures.airport = earlier.airport
             and departures.is_simulated = earlier.is_simulated
-            and departures.tail_number = earlier.tail_number
+            and departures.aircraft = earlier.aircraft
             and departures.actual_at::date = earlier.search_date
             and departures.actual_at > earlier.actual_at
     where departures.is_departure

@@ -4,15 +4,19 @@
 with turns as (
     select
         legs.*,
-        pairings.known_date as paired_date,
-        pairings.ground_minutes - coalesce(pairings.inbound_delay_minutes, 0) as slack_minutes,
+        greatest(pairings.known_date, legs.known_date, inbounds.known_date) as paired_date,
+        pairings.ground_minutes - coalesce(inbounds.delay_minutes, 0) as slack_minutes,
         slack_minutes >= 60 as is_relaxed,
         slack_minutes < 40 as is_pressed,
         least({{ tamed('legs.delay_minutes') }}, 30) as own_minutes,
         least(slack_minutes + legs.delay_minutes, 100) as turn_minutes
     from {{ ref('delay_pairings') }} as pairings
     inner join {{ ref('delay_legs') }} as legs using (airport, flight_id)
-    where legs.is_late is not null and pairings.known_date <= legs.flight_date + 3
+    inner join {{ ref('delay_legs') }} as inbounds
+        on pairings.airport = inbounds.airport and pairings.inbound_id = inbounds.flight_id
+    where
+        legs.is_late is not null and inbounds.is_late is not null
+        and paired_date <= legs.flight_date + 3
 ),
 
 daily as (

@@ -10,57 +10,59 @@ schedules as (
     {{ latest_schedules(in_window) }}
 ),
 
-departures as (
-    select
-        departures.*,
-        airports.airport,
-        airports.is_simulated,
-        schedules.scheduled_departure_at,
-        lag(departures.actual_departure_at) over (
-            partition by airports.airport, departures.tail_number
-            order by departures.actual_departure_at, departures.flight_id
-        ) as previous_departure_at
-    from ({{ best_outcomes('fct_departures', in_window) }}) as departures
-    inner join schedules on departures.flight_id = schedules.flight_id
-    inner join airports
-        on schedules.origin = airports.airport and schedules.is_simulated = airports.is_simulated
-    where departures.is_late is not null
+heard as (
+    {{ known_facts('fct_flight_aircraft', in_window) }}
+    qualify row_number() over (partition by flight_id, direction order by known_at desc) = 1
 ),
 
-arrivals as (
+{% for direction, place in [('departure', 'origin'), ('arrival', 'destination')] %}
+    {{ direction }}s as (
+        select
+            outcomes.*,
+            airports.airport,
+            airports.is_simulated,
+            schedules.scheduled_{{ direction }}_at as scheduled_at,
+            coalesce(heard.aircraft_id, outcomes.tail_number) as aircraft,
+            coalesce(heard.movement_at, outcomes.actual_{{ direction }}_at) as moved_at
+        from ({{ best_outcomes('fct_' ~ direction ~ 's', in_window) }}) as outcomes
+        inner join schedules on outcomes.flight_id = schedules.flight_id
+        inner join airports
+            on
+                schedules.{{ place }} = airports.airport
+                and schedules.is_simulated = airports.is_simulated
+        left join heard
+            on outcomes.flight_id = heard.flight_id and heard.direction = '{{ direction }}'
+        where outcomes.status in ('departed', 'arrived')
+    ),
+{% endfor %}
+
+movements as (
     select
-        arrivals.*,
-        airports.airport,
-        schedules.scheduled_arrival_at
-    from ({{ best_outcomes('fct_arrivals', in_window) }}) as arrivals
-    inner join schedules on arrivals.flight_id = schedules.flight_id
-    inner join airports
-        on
-            schedules.destination = airports.airport
-            and schedules.is_simulated = airports.is_simulated
-    where arrivals.status = 'arrived' and arrivals.tail_number is not null
-    qualify row_number() over (
-        partition by airports.airport, arrivals.tail_number, arrivals.actual_arrival_at
-        order by arrivals.flight_id
-    ) = 1
+        *,
+        true as is_departure
+    from departures
+
+    union all by name
+
+    select
+        *,
+        false as is_departure
+    from arrivals
 ),
 
+-- A departure's inbound is its aircraft's previous movement, if that is an arrival within a day.
 inbounds as (
     select
-        departures.flight_id,
-        arrivals.flight_id as inbound_id,
-        {{ minutes_between('arrivals.scheduled_arrival_at', 'departures.scheduled_departure_at') }}
-            as ground_minutes,
-        arrivals.delay_minutes as inbound_delay_minutes
-    from departures
-    asof inner join arrivals
-        on
-            departures.airport = arrivals.airport
-            and departures.tail_number = arrivals.tail_number
-            and departures.actual_departure_at > arrivals.actual_arrival_at
-    where
-        arrivals.actual_arrival_at
-        > greatest(departures.previous_departure_at, departures.actual_departure_at - interval 1 day)
+        flight_id,
+        lag(flight_id) over in_turn as inbound_id,
+        {{ minutes_between('lag(scheduled_at) over in_turn', 'scheduled_at') }} as ground_minutes,
+        lag(delay_minutes) over in_turn as inbound_delay_minutes
+    from movements
+    where aircraft is not null and moved_at is not null
+    window in_turn as (partition by airport, aircraft order by moved_at, is_departure, flight_id)
+    qualify
+        is_departure and not lag(is_departure) over in_turn
+        and lag(moved_at) over in_turn > moved_at - interval 1 day
 )
 
 select
@@ -76,3 +78,4 @@ select
     inbounds.* exclude (flight_id)
 from departures
 left join inbounds on departures.flight_id = inbounds.flight_id
+where departures.is_late is not null
