@@ -13,7 +13,8 @@ YEAR_DAYS = 364
 LARGEST_EFFECT = 99
 # The smallest effect that counts as one deviation, so that many rows cannot make a trifle an alert.
 SMALLEST_EFFECT = 0.2
-ONE_MEASURE = Rule(slack=1.25, limit=4, most_above=4, most_below=4)
+# One day that is far out is enough, or two or three that are less so.
+ONE_MEASURE = Rule(slack=1.25, limit=2, most_above=4, most_below=4)
 # With a hundred measures one is always unusual, and a storm moves dozens for two or three days.
 MANY_MEASURES = Rule(slack=2, limit=7, most_above=4, most_below=4)
 
