@@ -6,16 +6,18 @@ from typing import Any
 
 import dagster as dg
 
-from offblock.monitors.base import Signal
+from offblock.monitors.base import MONITORS, Signal
 from offblock.warehouse.connection import Connection, records
 
-MOST_PANELS, MOST_PERIODS, MOST_TICKS = 6, 90, 6
+# Dagster keeps every night's pictures, at about 30 kB a panel.
+MOST_PANELS, MOST_PERIODS, MOST_TICKS = 3, 90, 6
 
 
 def of_signals(signals: list[Signal]) -> dict[str, Any]:
-    """Each topic's measure against what was expected. Of many, the one that moved most."""
+    """A few topics, those under alert first. Of a topic's measures, the one that moved most."""
     panels = []
-    for signal in sorted(signals, key=lambda signal: signal.trouble is None):
+    order = list(MONITORS)
+    for signal in sorted(signals, key=lambda s: (s.trouble is None, order.index(s.topic.monitor))):
         drawn = {name: each for name, each in signal.readings.items() if len(each) > 1}
         if drawn:
             name = max(drawn, key=lambda name: drawn[name].deviation.tail(7).abs().mean())

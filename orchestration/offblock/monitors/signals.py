@@ -157,8 +157,8 @@ def _drift(topic: Topic, readings: Mapping[str, pd.DataFrame], verb: str, advice
         for effect, name, since, observed, expected in moved[:NAMED_MEASURES]
     ]
     more = len(moved) - len(parts)
-    where = place(topic) + ("" if topic.subject.startswith("inputs") else f", {topic.subject}")
-    message = f"{where}: {'; '.join(parts)}." + (f" {more} more moved too." if more else "")
+    others = f" {more} more moved too." if more else ""
+    message = f"{place(topic)}, {topic.subject}: {'; '.join(parts)}.{others}"
     _, _, since, observed, expected = moved[0]
     return Signal(topic, dict(readings), Trouble(since, message, advice, observed, expected))
 

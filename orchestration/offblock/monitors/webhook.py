@@ -63,10 +63,13 @@ def deliver(home: Home) -> str | None:
         return None
     import httpx
 
+    from offblock.collect.http import USER_AGENT  # It also keeps addresses out of httpx's log.
+
     fault = None
     try:
         for path in paths if (url := address(home)) else ():
-            reply = httpx.post(url, json=store.read_json(path), timeout=TIMEOUT_SECONDS)
+            message, headers = store.read_json(path), {"User-Agent": USER_AGENT}
+            reply = httpx.post(url, json=message, headers=headers, timeout=TIMEOUT_SECONDS)
             if not reply.is_success:
                 fault = f"The webhook answered {reply.status_code}."
                 if reply.status_code not in UNACCEPTABLE:
