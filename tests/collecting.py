@@ -33,6 +33,12 @@ class Rig(Server):
         self.asked.append((path, query))
         return self.fault(path, query) or super().answer(path, query)
 
+    def hang_up(self):
+        raise ConnectionAbortedError
+
+    def handle_error(self, request, client_address):
+        """The client sees a failed connection, and the test judges that."""
+
     def enable(self, *names, extra=""):
         self.home.root.mkdir(parents=True, exist_ok=True)
         self.home.settings_file.write_text(self.settings(names or tuple(all_services())) + extra)

@@ -72,6 +72,7 @@ FORMATS = {
     "iowa.txt": "#DEBUG: Time Zone -> Europe/Istanbul\nstation\tvalid\tmetar\n"
     f"LTFM\t2026-01-01 02:50\t{FIRST}\nLTFM\t2026-01-01 03:20\t{SECOND}\n",
     "excel.csv": f"\ufeffvalid;metar\r\n31.12.2025 23:50;{FIRST}\r\n01.01.2026 00:20;{SECOND}\r\n",
+    "serial.csv": f"valid,metar\n46022.993,{FIRST}\n46023.0139,{SECOND}\n",
     "noaa.txt": f"2025/12/31 23:50\n{FIRST}\n\n2026/01/01 00:20\n{SECOND}\n",
     "ogimet.txt": f"# Query\n202512312350 METAR {FIRST}=\n202601010020 METAR "
     + SECOND.replace(" VV", "\n      VV")

@@ -58,5 +58,5 @@ def require_enabled(home: Home) -> list[Source]:
 
 @cache
 def _model() -> Any:
-    tables: Any = {n: (s.Settings, s.Settings()) for n, s in all_services().items()}
+    tables: Any = {n: (s.settings_model, s.settings_model()) for n, s in all_services().items()}
     return create_model("Sources", __base__=settings.Section, simulated=(bool, False), **tables)

@@ -98,6 +98,8 @@ class Client:
         self._deadline_seconds, self._pause_seconds = deadline_seconds, pause_seconds
         self._max_bytes, self._next_at = max_bytes, 0.0
         self.requests_sent = 0
+        self.unanswered = 0
+        """Requests in a row that got not even a status."""
 
     def __enter__(self) -> Self:
         return self
@@ -132,9 +134,11 @@ class Client:
     ) -> Reply:
         time.sleep(max(0, self._next_at - time.monotonic()))
         self.requests_sent += 1
+        self.unanswered += 1
         where, give_up_at = url.partition("?")[0], time.monotonic() + self._deadline_seconds
         try:
             with sink() as out, self._client.stream(method, url, **options) as response:
+                self.unanswered = 0
                 for chunk in response.iter_bytes():
                     out.write(chunk)
                     if out.tell() > self._max_bytes:

@@ -45,7 +45,7 @@ class Ledger(BaseModel):
             return True  # The hold on the whole source was its wait.
         if past.failures:
             longest = max(want.retry_after, LONGEST_RETRY_WAIT)
-            wait = min(want.retry_after * 2 ** min(past.failures - 1, 10), longest)
+            wait: timedelta = min(want.retry_after * 2 ** min(past.failures - 1, 10), longest)
             return now + SLACK >= past.last_at + wait
         return want.every is not None and now + SLACK >= past.last_at + want.every
 

@@ -23,6 +23,8 @@ from offblock.records import pulls
 HOLD_AFTER_RATE_LIMIT = timedelta(minutes=15)
 HOLD_AFTER_REFUSAL = timedelta(hours=6)
 LONGEST_HOLD = timedelta(days=2)
+# After so many requests in a row with no answer, the other pulls wait for the next round.
+MOST_UNANSWERED = 6
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,8 @@ def _due_pulls(
     wants = _wants(source)
     state.attempts = {key: past for key, past in state.attempts.items() if key in wants}
     for key, (airport, want) in wants.items():
-        if state.is_held(clock.now()) or time.monotonic() > deadline:
+        is_offline = session.client.unanswered >= MOST_UNANSWERED
+        if is_offline or state.is_held(clock.now()) or time.monotonic() > deadline:
             return
         if state.is_due(key, want, clock.now()):
             say(f"{source.name}: pulling {key}")

@@ -69,7 +69,7 @@ class Service(Generic[S]):
     terms: str
     table: str
     """The raw table that it feeds."""
-    Settings: type[S]
+    settings_model: type[S]
     secrets: tuple[str, ...] = ()
     """The environment variables that it needs."""
     only_airport: str | None = None

@@ -35,7 +35,7 @@ def render(airports: Sequence[Airport]) -> str:
 
 
 def _defaults(service: Service[Any]) -> Iterator[str]:
-    for name, field in service.Settings.model_fields.items():
+    for name, field in service.settings_model.model_fields.items():
         if name != "enabled" and field.default is not None:
             remark = f"  # {field.description}" if field.description else ""
             yield f"# {name} = {json.dumps(field.default)}{remark}"

@@ -22,6 +22,7 @@ ALIASES["observed"] += ("time", "timestamp", "datetime", "date", "reportTime")
 # As NOAA's and Ogimet's text files date a report, on its line or the one above.
 LEADING_DATE = re.compile(r"(?:^|[ ,;\t\"])((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)(?=[ T\d,;\t]|$)")
 MONTH = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_]?(0[1-9]|1[0-2])(?:[-_]?\d\d)?(?!\d)")
+SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 
 def row(text: object, observed: object, issued: object = None) -> Row:
@@ -36,7 +37,7 @@ def from_json(name: str, text: str) -> list[Row]:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise OffblockError(f"{name} is damaged or cut short: {error}") from None
+        raise OffblockError(f"{name} is cut short, or holds more than JSON: {error}") from None
     if isinstance(document, dict):
         document = document.get("features", [document])
     entries = [each.get("properties", each) for each in document if isinstance(each, dict)]
@@ -123,6 +124,9 @@ def _readings(spelling: Any) -> Iterator[datetime]:
         return
     if re.fullmatch(r"\d{9,10}(\.\d+)?", text):
         yield datetime.fromtimestamp(float(text), UTC)
+        return
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        yield SPREADSHEET_EPOCH + timedelta(float(text.replace(",", ".")))
         return
     try:
         instants = [datetime.fromisoformat(text)]

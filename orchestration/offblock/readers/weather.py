@@ -18,7 +18,7 @@ ALIASES = {**hourly_weather.ALIASES, **metars.ALIASES}
 def read(out: RawWriter, path: Path, options: Mapping[str, str]) -> None:
     is_text = path.suffix.lower() not in (".parquet", ".zip")
     start = _text(path, 2**16).lstrip() if is_text else ""
-    if start.startswith(("[", "{")):
+    if start.startswith(("[", "{")) or '"rawOb":' in start:
         rows.write(out, "metars", metars.from_json(path.name, _whole(path)))
     elif start.startswith("<"):
         rows.write(out, "metars", metars.from_xml(path.name, _whole(path).lstrip()))

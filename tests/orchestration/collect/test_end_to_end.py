@@ -1,12 +1,14 @@
 """Five simulated days through the real clients, with a long sleep, an outage and rate limits."""
 
+import shutil
 from datetime import timedelta
 
 import pytest
 
+from offblock.records import pulls
 from offblock.simulators.istanbul.world import ZONE
 from tests.collecting import matches_against_truth, rig
-from tests.support import in_work, night, utc
+from tests.support import build_facts, in_work, night, utc
 
 START, END = utc("2026-07-11T12:00Z"), utc("2026-07-16T08:00Z")
 ASLEEP = (utc("2026-07-12T10:00Z"), utc("2026-07-13T04:00Z"))
@@ -142,3 +144,14 @@ def test_live_landings_are_matched_within_minutes_by_learned_callsigns(collected
     assert len(rows) >= 0.8 * len(landed)
     assert {row["method"] for row in rows} == {"callsign", "learned_callsign"}
     assert all(timedelta(0) <= row["wait"] <= timedelta(minutes=5) for row in rows)
+
+
+def test_later_pulls_change_nothing_that_was_known_before_them(collected, home):
+    cli, _ = collected
+    tables = ("fct_departures", "fct_arrivals", "fct_flight_aircraft")
+    known = "from facts.{} where known_at < '2026-07-15 00:00Z' order by all"
+    later = shutil.ignore_patterns("2026-07-15*", "2026-07-16*")
+    shutil.copytree(pulls.root(cli.home, True), pulls.root(home, True), ignore=later)
+    build_facts(home)
+    for query in map(known.format, tables):
+        assert in_work(home, query) == in_work(cli.home, query) != []

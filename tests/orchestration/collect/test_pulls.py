@@ -69,6 +69,14 @@ def test_the_board_is_paged_to_its_end_even_with_no_cursor(server, world):
     assert rows_in(server.home, "flight_polls") == expected
 
 
+def test_with_no_network_a_round_ends_early_and_the_next_goes_on(server):
+    server.enable("ist_board")
+    server.fault = lambda path, query: server.hang_up()
+    assert [result.outcome for result in server.poll()] == ["failed"] * 2
+    server.fault = lambda path, query: None
+    assert [result.outcome for result in server.poll()] == ["complete"] * 6
+
+
 def test_a_server_error_is_retried_within_the_pull(server):
     server.enable("aviationweather")
     server.fault = lambda path, query: (500, "") if len(server.asked) < 3 else None

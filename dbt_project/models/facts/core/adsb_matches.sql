@@ -2,6 +2,8 @@
 -- claim never displaces an earlier one, so no match depends on hindsight.
 
 {% set clear_lead = 40 %}
+{% set memory = 15 * 86400 %}
+{% set same_day = 'abs(epoch(sightings.movement_at) - epoch(flights.expected_at)) < 43200' %}
 {% set place = 'is_simulated, airport, direction' %}
 
 with sightings as (
@@ -20,10 +22,14 @@ daily_evidence as (
         evidence.far_airport,
         max(evidence.points) as points
     from sightings
+    cross join range(2) as periods (back)
     inner join {{ ref('callsign_evidence') }} as evidence using ({{ place }}, callsign)
     where
         evidence.known_at <= sightings.known_at
-        and epoch(sightings.movement_at) - epoch(evidence.movement_at) between 12 * 3600 and 15 * 86400
+        and epoch(sightings.movement_at - evidence.movement_at) between 12 * 3600 and {{ memory }}
+        -- This says nothing new, but keeps the join linear in the length of history.
+        and floor(epoch(sightings.movement_at) / {{ memory }}) - periods.back
+        = floor(epoch(evidence.movement_at) / {{ memory }})
     group by sightings.sighting_id, evidence.flight_number, evidence.far_airport, evidence.flight_id
 ),
 
@@ -53,7 +59,7 @@ named as (
         1 as method_rank
     from sightings
     inner join expectations as flights using ({{ place }}, carrier)
-    where sightings.callsign[4:] = flights.flight_number
+    where sightings.callsign[4:] = flights.flight_number and {{ same_day }}
 
     union distinct
 
@@ -63,7 +69,7 @@ named as (
         1 as method_rank
     from sightings
     inner join expectations as flights using ({{ place }}, callsign)
-    where flights.known_at <= sightings.known_at
+    where flights.known_at <= sightings.known_at and {{ same_day }}
 
     union distinct
 
@@ -76,6 +82,7 @@ named as (
     inner join expectations as flights using ({{ place }}, carrier)
     where
         learned.flight_number = flights.flight_number and learned.far_airport = flights.far_airport
+        and {{ same_day }}
 ),
 
 -- The window is wide, so that a flight is found however late it is. One first listed after the
@@ -97,7 +104,9 @@ by_callsign as (
         and gap_minutes between -60 and if(flights.is_over, 90, 600)
     qualify row_number() over (
         partition by sightings.movement_id
-        order by decided_at, named.method_rank, points desc, flights.flight_id, sightings.sighting_id
+        order by
+            decided_at asc, named.method_rank asc, points desc,
+            flights.flight_id asc, sightings.sighting_id asc
     ) = 1
 ),
 
@@ -150,9 +159,10 @@ select
     ['callsign', 'learned_callsign', 'route_and_time'][method_rank] as method,
     decided_at as known_at
 from one_per_movement
-window rivals as (
-    partition by flight_id, direction order by decided_at, method_rank, points desc, movement_id
-)
+window
+    rivals as (
+        partition by flight_id, direction order by decided_at, method_rank, points desc, movement_id
+    )
 qualify
     row_number() over rivals = 1
     and not coalesce(

@@ -31,7 +31,7 @@ dated as (
         *,
         timezone(origin_zone, arg_min(leaves_at, received_at) over (
             partition by {{ listing }}, provider_id order by epoch(leaves_at)
-            range between 18 * 3600 preceding and 18 * 3600 following
+            range between {{ 18 * 3600 }} preceding and {{ 18 * 3600 }} following
         ))::date as flight_date,
         {{ minutes_between(
             'coalesce(estimated_departure_at, scheduled_departure_at)', 'received_at'
@@ -71,8 +71,9 @@ judged as (
 select * exclude (content, problem, row_text, batch_id, origin_zone, minutes_past)
 from judged
 qualify
-    content is distinct from lag(content) over (
-        partition by {{ listing }}, flight_date order by received_at, leaves_at, content
-    )
+    content is distinct from lag(content)
+        over (
+            partition by {{ listing }}, flight_date order by received_at, leaves_at, content
+        )
     -- A number flown twice in a day is told from a retiming by both being in one pull.
     or count(*) over (partition by {{ listing }}, flight_date, pull_id) > 1

@@ -8,7 +8,7 @@ with based as (
     select
         *,
         case
-            when departure_status is distinct from 'departed' then null
+            when coalesce(departure_status, '') != 'departed' then null
             when status is null and estimated_departure_at is null and take_off_at is null then null
             when source = 'ist_board' then 'board_estimate'
             when
@@ -20,7 +20,7 @@ with based as (
                 then 'provider_delay'
         end as departure_basis,
         case
-            when arrival_status is distinct from 'arrived' then null
+            when coalesce(arrival_status, '') != 'arrived' then null
             when source = 'ist_board' then if(estimated_arrival_at is null, null, 'board_estimate')
             when
                 has_arrival_gate_delays and landing_at is not null and (

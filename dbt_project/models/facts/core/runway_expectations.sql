@@ -22,7 +22,7 @@ with ends as (
                 taxi
             ) }} as guessed_at,
             versions.{{ end }}_status is not null as is_over,
-            versions.status is not distinct from 'cancelled' as is_cancelled,
+            coalesce(versions.status = 'cancelled', false) as is_cancelled,
             versions.received_at as known_at
         from {{ ref('polled_versions') }} as versions
         inner join {{ ref('fct_schedules') }} as schedules

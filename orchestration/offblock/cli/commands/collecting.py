@@ -113,8 +113,8 @@ def collect() -> None:
     os.environ.update(OFFBLOCK_HOME=str(home.root), DAGSTER_HOME=str(folder))
     # Started in the background, it would inherit an ignored SIGINT, and ignore SIGTERM too.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    daemon = ["-m", "dagster.daemon", "run", "-m", "offblock.graph.definitions"]
-    os.execv(sys.executable, [sys.executable, *daemon, "--log-level", "warning"])
+    daemon = [sys.executable, "-m", "dagster._daemon", "run", "-m", "offblock.graph.definitions"]
+    os.execv(sys.executable, [*daemon, "--log-level", "warning"])
 
 
 @app.command()

@@ -32,7 +32,7 @@ def _find(home: Home, name: str) -> config.Source | None:
 def _source(home: Home, service: Service[Any]) -> dg.Definitions:
     name, key = service.name, dg.AssetKey(["sources", service.name])
     source, nightly = _find(home, name), settings.load(home)
-    period = service.period(source.options if source else service.Settings())
+    period = service.period(source.options if source else service.settings_model())
 
     @dg.asset(
         key=key,

@@ -61,7 +61,7 @@ class Adsb(Service[Settings]):
     title = "Live ADS-B from adsb.lol or your own readsb receiver: landings and take-offs."
     terms = "adsb.lol's data is under the ODbL 1.0: credit it, and share alike."
     table = "adsb_positions"
-    Settings = Settings
+    settings_model = Settings
     attempts = 1  # The next poll is the retry.
 
     def period(self, options: Settings) -> timedelta:

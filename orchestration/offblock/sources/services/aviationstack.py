@@ -35,7 +35,7 @@ class Aviationstack(Service[Settings]):
     title = "aviationstack: schedules and gate delays for any airport, both directions."
     terms = "those of your plan. The free one has about 100 requests a month, too few for a hub."
     table = "flight_polls"
-    Settings = Settings
+    settings_model = Settings
     secrets = (KEY,)
 
     def monthly_requests(self, options: Settings) -> int:

@@ -42,7 +42,7 @@ class AviationWeather(Service[Settings]):
     title = "aviationweather.gov: METARs as they are issued."
     terms = "US government public data."
     table = "metars"
-    Settings = Settings
+    settings_model = Settings
 
     def period(self, options: Settings) -> timedelta:
         return timedelta(minutes=options.every_minutes)

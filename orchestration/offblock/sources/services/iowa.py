@@ -31,7 +31,7 @@ class Iowa(Service[Settings]):
     title = "The Iowa Environmental Mesonet: past METARs, to fill in history and outages."
     terms = "public domain. Credit is appreciated."
     table = "metars"
-    Settings = Settings
+    settings_model = Settings
     pause_seconds = 1.5
 
     def period(self, options: Settings) -> timedelta:

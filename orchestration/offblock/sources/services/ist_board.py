@@ -35,7 +35,7 @@ class IstBoard(Service[Settings]):
         "use is known. Do not redistribute its rows."
     )
     table = "flight_polls"
-    Settings = Settings
+    settings_model = Settings
     only_airport = "IST"
 
     def period(self, options: Settings) -> timedelta:

@@ -54,7 +54,7 @@ class OpenSky(Service[Settings]):
         "prior written agreement: https://opensky-network.org/about/terms-of-use."
     )
     table = "adsb_flights"
-    Settings = Settings
+    settings_model = Settings
     secrets = (CLIENT_ID, CLIENT_SECRET)
 
     def period(self, options: Settings) -> timedelta:
