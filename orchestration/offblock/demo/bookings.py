@@ -2,31 +2,44 @@
 
 from datetime import datetime, timedelta
 
-from offblock.cli.commands.load_factor import show_scores, study
+from offblock.cli.commands.load_factor import show_scores
 from offblock.cli.commands.querying import show_query
+from offblock.cli.output import print_frame
 from offblock.demo import Part
 from offblock.home import Home
-from offblock.warehouse.connection import scalar
-from offblock.warehouse.published import open_published
 
-HISTORY_DAYS = 300
+HISTORY_DAYS = 270
 TEST_DAYS = 60
 
 
 def prepare(home: Home, as_of: datetime) -> None:
-    from offblock.tasks.load_factor import simulator
+    from offblock.tasks.load_factor import report, simulator
 
-    simulator.recent(as_of.date(), HISTORY_DAYS).load_into(home, is_dirty=True)
+    today = as_of.date()
+    simulator.recent(today, HISTORY_DAYS).load_into(home, is_dirty=True)
+    report.run_study(home, today - timedelta(TEST_DAYS), today - timedelta(1), seeds=2)
 
 
 def show(home: Home) -> None:
+    import pandas as pd
+
+    from offblock.tasks.load_factor import report
+
     show_scores(home)
+    print("\nFlights past their decision day, forecast again:")
+    show_query(
+        home,
+        """select days_out, count(*) as flights, round(avg(expected_load), 3) as expected_load,
+            round(avg(high_load - low_load), 3) as interval_width
+        from marts.load_factor_reforecasts group by days_out order by days_out desc""",
+    )
     print("\nRepairs to the export:")
     show_query(home, "select finding, row_count from marts.load_factor_data_quality order by all")
-    print(f"\nThe models, tested blind on the last {TEST_DAYS} days:")
-    with open_published(home) as con:
-        last = scalar(con, "select max(departure_date) from marts.load_factor_labels")
-    study(home, last - timedelta(TEST_DAYS - 1), last, seeds=2)
+    folder = report.folder_in(home)
+    print(f"\nTested blind on the last {TEST_DAYS} simulated days ({folder / 'index.html'}):")
+    runs = pd.read_csv(folder / "experiments.csv").query("stage == 'test'")
+    means = runs.groupby("model", as_index=False)[["log_loss", "brier", "pr_auc"]].mean()
+    print_frame(means.sort_values("log_loss"), as_csv=False)
 
 
 PART = Part(30, "Which flights 21 days out will fill? (simulated bookings)", prepare, show)

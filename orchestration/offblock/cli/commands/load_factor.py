@@ -1,6 +1,5 @@
 """`bookings` and `backtest load-factor`."""
 
-from collections.abc import Sequence
 from datetime import date, datetime
 from enum import StrEnum
 from pathlib import Path
@@ -19,7 +18,6 @@ bookings = typer.Typer(help="Load-factor scores, overrides and a simulator.", no
 app.add_typer(bookings, name="bookings")
 
 DAY = ["%Y-%m-%d"]
-SHIFTED_ROUTES, SHIFT_DATE = ("IST-ADB", "IST-AYT", "IST-FRA"), date(2024, 3, 1)
 MOST_SIMULATED_DAYS = 30 * 366
 
 
@@ -126,36 +124,15 @@ def load_factor(
     csv: Csv = False,
 ) -> None:
     """Compare the load-factor models on these departure dates, and write a one-page report."""
-    routes = [route.upper() for route in shifted_route or SHIFTED_ROUTES]
-    day = shift_date.date() if shift_date else SHIFT_DATE
-    study(Home.locate(), first.date(), last.date(), out, seeds, routes, day, csv)
-
-
-def study(
-    home: Home,
-    first: date,
-    last: date,
-    out: Path | None = None,
-    seeds: int = 5,
-    routes: Sequence[str] = SHIFTED_ROUTES,
-    shift_date: date = SHIFT_DATE,
-    csv: bool = False,
-) -> None:
     with progress() as say:
-        from offblock import clock
-        from offblock.run import Run
-        from offblock.tasks.load_factor import backtest, learning, report
+        from offblock.tasks.load_factor import report
         from offblock_ml.load_factor import findings
 
-        say("load_factor: building the features")
-        with Run(home, clock.now(), "backtest", say=say, is_logged=False).writing() as run:
-            flights = backtest.gather(run, first, last)
-        say(f"load_factor: comparing models, with seeds 0 to {seeds - 1}")
-        with learning.one_thread():
-            result, step = backtest.compare(flights, seeds), findings.Step(routes, shift_date)
-            page = report.write(result, step, home.reports / "load-factor")
+        routes = [route.upper() for route in shifted_route or report.SIMULATED_STEP.routes]
+        step = findings.Step(routes, shift_date.date() if shift_date else report.SIMULATED_STEP.day)
+        result, page = report.run_study(Home.locate(), first.date(), last.date(), seeds, step, say)
     print_frame(findings.scoreboard(result.study), csv)
-    caveat = ["These bookings are simulated."] * flights.scope.is_simulated
+    caveat = ["These bookings are simulated."] * result.flights.scope.is_simulated
     advise("\n".join([*caveat, *report.conclusions(result, step), f"The report is {page}."]))
     if out:
         save_frame(result.predictions, out)

@@ -2,7 +2,9 @@
 
 import base64
 import io
+from collections.abc import Callable
 from dataclasses import asdict
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,11 @@ import pandas as pd
 from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
-from offblock import declarations
+from offblock import clock, declarations
+from offblock.home import Home
 from offblock.records import store
+from offblock.run import Run
+from offblock.tasks.load_factor import backtest, learning, simulator
 from offblock.tasks.load_factor.backtest import Backtest
 from offblock_ml.load_factor import findings
 from offblock_ml.load_factor.matrix import Matrix
@@ -23,6 +28,29 @@ from offblock_ml.mlp_network import Network
 
 SHOWN = ("pickup_rule", *findings.LEARNERS, "champion")
 COLOURS = dict(zip(SHOWN, ("#888888", "#0072b2", "#009e73", "#e69f00", "#d55e00"), strict=True))
+SIMULATED_STEP = findings.Step(simulator.STEP_ROUTES, simulator.STEP_DATE)
+
+
+def folder_in(home: Home) -> Path:
+    return home.reports / "load-factor"
+
+
+def run_study(
+    home: Home,
+    first: date,
+    last: date,
+    seeds: int = 5,
+    step: findings.Step = SIMULATED_STEP,
+    say: Callable[[str], None] = lambda message: None,
+) -> tuple[Backtest, Path]:
+    """Backtest these departure dates. Returns the result, and the page that reports it."""
+    say("load_factor: building the features")
+    with Run(home, clock.now(), "backtest", say=say, is_logged=False).writing() as run:
+        flights = backtest.gather(run, first, last)
+    say(f"load_factor: comparing models, with seeds 0 to {seeds - 1}")
+    with learning.one_thread():
+        result = backtest.compare(flights, seeds)
+        return result, _write(result, step, folder_in(home))
 
 
 def conclusions(result: Backtest, step: findings.Step) -> list[str]:
@@ -42,7 +70,7 @@ def conclusions(result: Backtest, step: findings.Step) -> list[str]:
     ]
 
 
-def write(result: Backtest, step: findings.Step, folder: Path) -> Path:
+def _write(result: Backtest, step: findings.Step, folder: Path) -> Path:
     study, scope = result.study, result.flights.scope
     ratio, runs = scope.settings.cost_ratio, study.experiments()
     slices = findings.slices_of(study.split.test, step, scope.settings.full_at)

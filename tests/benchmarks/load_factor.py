@@ -1,0 +1,78 @@
+"""The MLP beside scikit-learn's, and the whole five-seed study, on simulated bookings."""
+
+import os
+import resource
+import subprocess
+import sys
+import time
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
+
+from offblock.home import Home
+from offblock.tasks.load_factor import simulator
+from offblock.warehouse import dbt
+from offblock_ml.metrics import log_losses
+from offblock_ml.mlp import Mlp
+
+EPOCHS, BATCH, L2 = 30, 128, 1e-3
+
+
+def networks():
+    """Both get float32 rows, one thread, and the same layers, batch, epochs, step and penalty."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(20_000, 43)).astype("f4")
+    y = 2 * X[:, 0] + X[:, 1] * X[:, 2] - 1 + rng.logistic(size=len(X)) > 0
+    makers = {
+        "ours": lambda seed: Mlp(
+            l2=L2, batch_size=BATCH, max_epochs=EPOCHS, patience=None, seed=seed
+        ),
+        "scikit-learn": lambda seed: MLPClassifier(
+            (32, 16),
+            alpha=L2 * BATCH,
+            batch_size=BATCH,
+            max_iter=EPOCHS,
+            n_iter_no_change=EPOCHS,
+            random_state=seed,
+        ),
+    }
+    seconds = {}
+    for name, make in makers.items():
+        with threadpool_limits(1), warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            start = time.process_time()
+            fitted = [make(seed).fit(X[:10_000], y[:10_000]) for seed in range(5)]
+            seconds[name] = (time.process_time() - start) / len(fitted)
+        chances = np.array([model.predict_proba(X[10_000:])[:, 1] for model in fitted])
+        loss = log_losses(y[10_000:], chances).mean()
+        print(f"{name}: {seconds[name]:.3f} s of CPU a fit, held-out log loss {loss:.4f}")
+    print(f"MLP: {seconds['scikit-learn'] / seconds['ours']:.1f} times as fast (target: 2)")
+
+
+def study(folder):
+    home = Home(folder)
+    simulator.simulate().load_into(home)
+    dbt.manifest(home)
+    command = [Path(sys.executable).with_name("offblock"), "backtest", "load-factor"]
+    start = time.perf_counter()
+    subprocess.run(
+        [*command, "--from", "2024-01-01", "--to", "2024-12-31"],
+        env=os.environ | {"OFFBLOCK_HOME": str(folder)},
+        check=True,
+    )
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(
+        f"Study: {time.perf_counter() - start:.1f} s, {used.ru_utime + used.ru_stime:.1f} s of CPU "
+        "(target: 35 s on 2 cores)"
+    )
+
+
+if __name__ == "__main__":
+    networks()
+    with TemporaryDirectory() as scratch:
+        study(Path(scratch))
