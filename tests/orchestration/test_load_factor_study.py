@@ -129,3 +129,9 @@ def test_more_bookings_raise_the_chance_and_a_new_flight_has_one(flights, model)
     own = dict.fromkeys(X.filter(regex=r"^(flight|weekday|route)_\d").columns, float("nan"))
     chances = model.chance(X.assign(flight_no="NEW", route="NEW", **own))
     assert pd.Series(chances).corr(pd.Series(model.chance(X))) > 0.6
+
+
+def test_a_step_in_what_never_varied_within_a_route_moves_nothing(flights, model):
+    X = learning.as_examples(flights.test).features
+    stepped = X.assign(competitor_capacity=1.25 * X.competitor_capacity)
+    assert (model.chance(stepped) == model.chance(X)).all()

@@ -49,7 +49,7 @@ class CensoredRegression(BaseEstimator):
         return self
 
     def predict(self, X: Floats) -> Floats:
-        return X @ self.slopes_
+        return np.asarray(X @ self.slopes_)
 
     def scale(self, spread_by: Floats) -> Floats:
         return np.asarray(np.exp(np.clip(spread_by @ self.spreads_ + np.log(self.rough_), -7, 2)))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from offblock_ml.encoding import numbers
+from offblock_ml.encoding import keys_of, numbers, positions
 from offblock_ml.examples import Floats
 from offblock_ml.load_factor.matrix import CALENDAR, Matrix
 
@@ -64,7 +64,13 @@ class Design(BaseEstimator):
         self.pickup_ = float(np.nanmedian(pickups)) if np.isfinite(pickups).any() else 0.0
         self.means_ = pd.DataFrame(self._curves(X)).mean().to_numpy()
         self.share_ = float(self._advanced_pickup(X)[1].mean())
-        self.calendar_ = Matrix(CALENDAR, ("flight_no", "route", "weekday")).fit(X)
+        by_route = pd.DataFrame(numbers(X, CALENDAR)).groupby(keys_of(X, ["route"])).mean()
+        self.routes_ = by_route.index.to_numpy()
+        # The last row answers for a new route.
+        self.route_means_ = np.vstack([by_route, by_route.mean()])
+        self.calendar_ = Matrix(CALENDAR, ("flight_no", "route", "weekday"))
+        seen = self.calendar_.fit(self._within_route(X)).transform(self._within_route(X))
+        self.calendar_range_ = np.array([seen.min(axis=0), seen.max(axis=0)])
         self.months_ = Matrix((), ("month",)).fit(X)
         self.markets_ = Matrix((), ("market",)).fit(X)
         return self
@@ -88,11 +94,20 @@ class Design(BaseEstimator):
             share / self.share_,
             own=curves[:, : 2 + len(OWN_PICKUPS)],
             neighbours=curves[:, 2 + len(OWN_PICKUPS) :],
-            calendar=self.calendar_.transform(X),
+            calendar=np.clip(
+                self.calendar_.transform(self._within_route(X)), *self.calendar_range_
+            ),
             months=self.months_.transform(X),
             markets=markets,
             spread_by=np.column_stack(spread_by),
         )
+
+    def _within_route(self, X: pd.DataFrame) -> pd.DataFrame:
+        """Calendar numbers less their route's mean. That routes differ in competitors' seats says
+        nothing of what a change on one route does, and a slope learned so would mislead."""
+        known = positions(self.routes_, keys_of(X, ["route"]))
+        gaps = numbers(X, CALENDAR) - self.route_means_[known]
+        return X.assign(**dict(zip(CALENDAR, gaps.T, strict=True)))
 
     def _advanced_pickup(self, X: pd.DataFrame) -> tuple[Floats, Floats]:
         load = numbers(X, ["load_ratio"])[:, 0]

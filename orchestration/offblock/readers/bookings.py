@@ -89,7 +89,8 @@ def _read_flights(out: RawWriter, table: Tabular, options: Mapping[str, str]) ->
         "event": _marker(table, "event"),
         "fare_level": table.value("fare_level"),
         "exported_date": "taken.day",
-        "has_unread_extra": " or ".join(unread[name] for name in EXTRAS),
+        "has_unread_extra": " or ".join(unread[name] for name in EXTRAS)
+        + f" or ({table.value('snapshot_date')} is not null and taken.day is null)",
         **{f"is_{name}_unread": unread[name] for name in MEASURES},
     }
     problems = [(f"is_{name}_unread", f"{name} is not a number") for name in MEASURES]

@@ -82,10 +82,12 @@ kinds as (
             {% endif %}
             ln((ended + 100) / (started + 100)) as growth
         from {{ name }}_days
-        window recent as (
-            partition by neighbours, from_days, to_days
-            order by day - date '1970-01-01' range between {{ days - 1 }} preceding and current row
-        )
+        window
+            recent as (
+                partition by neighbours, from_days, to_days
+                order by day - date '1970-01-01'
+                range between {{ days - 1 }} preceding and current row
+            )
         qualify days_out is not null and unit > 0
     ),
 
@@ -98,8 +100,9 @@ kinds as (
             arg_min(ended / unit, to_days) filter (where to_days >= days_out) as level,
             {{ exact_sum("growth * nullif(" ~ share_between("days_out + 9", "days_out") ~ ", 0)") }}
                 as pace,
-            {{ exact_sum("growth * nullif(" ~ share_between("days_out", "days_out * 2 / 3") ~ ", 0)") }}
-                as next_growth,
+            {{ exact_sum(
+                "growth * nullif(" ~ share_between("days_out", "days_out * 2 / 3") ~ ", 0)"
+            ) }} as next_growth,
             {{ exact_sum("growth * " ~ share_between("days_out", -1)) }} as total_growth,
             {{ exact_sum("(ended - started) / unit * " ~ share_between("days_out", -1)) }} as pickup
         from {{ name }}_sums

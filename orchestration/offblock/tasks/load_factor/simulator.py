@@ -43,6 +43,16 @@ ROUTES = (
 MARKETS = {"domestic": (22.0, 70.0), "intl-short": (33.0, 170.0), "intl-long": (55.0, 620.0)}
 BUSINESS_WEEK = np.array([0.07, -0.02, -0.03, 0.04, 0.08, -0.13, -0.01])
 LEISURE_WEEK = np.array([-0.03, -0.09, -0.07, 0.0, 0.09, 0.03, 0.07])
+OUTCOMES = (
+    "passengers",
+    "load_factor",
+    "bookings_final",
+    "cancellations",
+    "fare_level",
+    "avg_fare",
+    "revenue",
+    "competitor_price",
+)
 OVERBOOKING, SHOW_RATE, DAILY_CANCEL_RATE = 1.03, 0.98, 0.0015
 
 
@@ -56,7 +66,7 @@ class Airline:
     def exported_on(self, day: date) -> "Airline":
         """What an export at the start of `day` would hold: no later snapshot and no outcome."""
         flights, curve, today = self.flight_day.copy(), self.booking_curve, pd.Timestamp(day)
-        flights.loc[flights.date >= today, "cancelled":] = None
+        flights.loc[flights.date >= today, ["cancelled", *OUTCOMES]] = None
         taken = curve.date - pd.to_timedelta(curve.days_to_departure, unit="D")
         truth = self.true_demand
         return Airline(flights, curve[taken <= today], truth[truth.date < today])
@@ -119,7 +129,7 @@ def simulate(
         [0, 0.95, 1.05, np.inf],
         labels=["low", "mid", "high"],
     ).astype("str")
-    flights.loc[flights.cancelled == 1, "passengers":] = None
+    flights.loc[flights.cancelled == 1, [*OUTCOMES]] = None
     snapshots = pd.DataFrame(keys).loc[flights.index.repeat(len(SNAPSHOT_DAYS))]
     return Airline(
         flights,
