@@ -13,7 +13,7 @@ from offblock.run import Run
 from offblock.tasks.base import CORE, Outcome, Task, all_tasks
 from offblock.warehouse import days, dbt, raw
 from offblock.warehouse import publish as publisher
-from offblock.warehouse.connection import exists, records
+from offblock.warehouse.connection import Connection, exists, records
 from offblock.warehouse.published import open_published
 
 MODEL_STEPS = ("train", "score", "monitor")
@@ -39,7 +39,12 @@ def build(run: Run, task: Task) -> dict[str, float] | None:
                 run.report(task.name, "skipped", reason)
                 return None
             task.plan(run, con)
-        names = [model.name for model in dbt.models(run.home).values() if model.task == task.name]
+            # From one replayed night to the next only the as-of time moves, and no fact reads it.
+            is_replayed = run.command == "replay" and task.name == CORE
+            has_facts = is_replayed and _are_facts_current(run, con)
+        current = _fact_models(run) if has_facts else []
+        own = (model for model in dbt.models(run.home).values() if model.task == task.name)
+        names = [model.name for model in own if model not in current]
         seconds = dbt.build(run.home, names, lambda name: run.say(f"{task.name}: building {name}"))
         with run.connect() as con:
             days.settle(con, task.domains)
@@ -88,19 +93,29 @@ def forecast(run: Run, task: Task) -> None:
 
 def build_facts(run: Run) -> None:
     """The shortcut for commands that read the facts in a sandbox, and publish no mart."""
-    core = all_tasks()[CORE]
-    domains = [domain for domain in core.domains if not domain.endswith("_as_of")]
-    models = [m for m in dbt.models(run.home).values() if m.task == CORE and m.schema != "marts"]
+    models = _fact_models(run)
     with run.step(CORE, "building the facts"):
         with run.connect() as con:
             gate.reopen(con, *all_tasks())
             raw.sync(run.home, con, run.as_of)
-            is_current = all(exists(con, model.qualified) for model in models)
-            if is_current and not any(days.stale(con, domain) for domain in domains):
+            if _are_facts_current(run, con):
                 return
         dbt.build(run.home, [model.name for model in models])
         with run.connect() as con:
-            days.settle(con, domains)
+            days.settle(con, _fact_domains())
+
+
+def _fact_models(run: Run) -> list[dbt.Model]:
+    return [m for m in dbt.models(run.home).values() if m.task == CORE and m.schema != "marts"]
+
+
+def _fact_domains() -> list[str]:
+    return [domain for domain in all_tasks()[CORE].domains if not domain.endswith("_as_of")]
+
+
+def _are_facts_current(run: Run, con: Connection) -> bool:
+    is_built = all(exists(con, model.qualified) for model in _fact_models(run))
+    return is_built and not any(days.stale(con, domain) for domain in _fact_domains())
 
 
 def train(run: Run, task: Task) -> Outcome:

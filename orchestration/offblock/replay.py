@@ -76,7 +76,7 @@ def _say_when(say: Callable[[str], None], as_of: datetime, message: str) -> None
 
 
 def _require_data(run: Run) -> None:
-    pipeline.build_facts(run)
+    pipeline.build(run, all_tasks()[CORE])
     with run.connect() as con:
         reasons = {n: task.skip_reason(run, con) for n, task in all_tasks().items() if n != CORE}
     if (run.airports and reasons["delay"]) or all(reasons.values()):
