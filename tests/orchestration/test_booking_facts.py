@@ -28,7 +28,7 @@ FIRST = (
 2024-02-01,SWAP,A-D,200,,0
 2024-02-01,LEGS,A-B,100,,0
 2024-02-01,LEGS,B-C,100,,0
-2024-02-01,GAP,A-E,100,,0
+2024-02-01,GAP,A-E,100,#DIV/0!,0
 2024-02-01,GONE,A-F,100,,0
 2024-02-05,OFF,A-F,100,,1
 """,
@@ -95,6 +95,7 @@ def test_gaps_are_counted_and_never_joined_away(query):
     counts = "select finding, row_count from load_factor_data_quality where needs_attention"
     assert dict(query(counts)) == {
         "decision-day snapshot missing": 2,
+        "unreadable value ignored": 1,
         "snapshot of a flight that is not in flight_day": 1,
         "snapshot names no route, and its number has several legs": 1,
     }

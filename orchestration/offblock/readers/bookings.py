@@ -7,8 +7,10 @@ from offblock.readers import booking_database, tabular, values
 from offblock.readers.tabular import Tabular
 from offblock.warehouse.batches import RawWriter
 
-MEASURES = ("capacity", "passengers", "load_factor")
-EXTRAS = (
+NUMBERS = (
+    "capacity",
+    "passengers",
+    "load_factor",
     "seasonality",
     "competitor_capacity",
     "avg_fare",
@@ -18,7 +20,7 @@ EXTRAS = (
     "competitor_price",
 )
 MOST_DAYS_OUT = 730
-ALIASES = {
+ALIASES: dict[str, tuple[str, ...]] = {name: (name,) for name in NUMBERS} | {
     "date": ("departure_date", "flight_date", "dep_date", "date"),
     "flight_no": ("flight_no", "flight_number", "flight_num", "flt_no", "flight"),
     "route": ("route", "sector", "city_pair"),
@@ -38,7 +40,6 @@ ALIASES = {
     "snapshot_date": ("snapshot_date", "export_date", "as_of_date"),
     "bookings": ("cumulative_bookings", "bookings_on_hand", "bookings", "booked"),
     "is_simulated": ("is_simulated",),
-    **{name: (name,) for name in EXTRAS},
 }
 
 
@@ -76,10 +77,11 @@ def _read_curve(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> N
 
 def _read_flights(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
     table.require("capacity", "capacity" in table.columns, "capacity")
-    texts = {name: table.value(name) for name in MEASURES + EXTRAS}
+    texts = {name: table.value(name) for name in NUMBERS}
     cells = {name: values.number(text) for name, text in texts.items()}
     cells |= {name: _ratio(texts[name]) for name in ("load_factor", "seasonality")}
-    unread = {name: f"({texts[name]} is not null and {cells[name]} is null)" for name in texts}
+    unread = [f"({texts[name]} is not null and {cells[name]} is null)" for name in texts]
+    unread.append(f"({table.value('snapshot_date')} is not null and taken.day is null)")
     says = f"concat({table.value('status')}, {table.value('cancelled')})"
     cells |= {
         "market": f"lower({table.text('market')})",
@@ -89,12 +91,10 @@ def _read_flights(out: RawWriter, table: Tabular, options: Mapping[str, str]) ->
         "event": _marker(table, "event"),
         "fare_level": table.value("fare_level"),
         "exported_date": "taken.day",
-        "has_unread_extra": " or ".join(unread[name] for name in EXTRAS)
-        + f" or ({table.value('snapshot_date')} is not null and taken.day is null)",
-        **{f"is_{name}_unread": unread[name] for name in MEASURES},
+        # The flight stays, so that it is still scored. Staging repairs and counts the cell.
+        "has_unread_value": " or ".join(unread),
     }
-    problems = [(f"is_{name}_unread", f"{name} is not a number") for name in MEASURES]
-    _write(out, table, options, "flight_days", cells, problems)
+    _write(out, table, options, "flight_days", cells, [])
 
 
 def _ratio(text: str) -> str:

@@ -4,13 +4,14 @@ with curve_rows as (
 
 findings as (
     select
-        unnest(repairs) as finding,
-        false as needs_attention,
+        listed.finding,
+        listed.finding = 'unreadable value ignored' as needs_attention,
         departure_date,
         flight_no,
         is_simulated,
         1 as copies
     from {{ ref('flight_day_versions') }}
+    cross join unnest(repairs) as listed (finding)
 
     union all
 

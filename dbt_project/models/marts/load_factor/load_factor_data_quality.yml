@@ -6,7 +6,7 @@ models:
       meta:
         rules:
           - contract: grain
-            description: Each flight has its decision-day snapshot, and each snapshot its flight
+            description: Flights have a decision-day snapshot, snapshots a flight, and cells a value
             broken_when: needs_attention
             warn_only: true
     columns:

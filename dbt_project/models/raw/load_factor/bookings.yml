@@ -64,9 +64,9 @@ sources:
           - name: exported_date
             data_type: date
             description: Day of the export, if the file says.
-          - name: has_unread_extra
+          - name: has_unread_value
             data_type: boolean
-            description: Whether an optional number was unreadable, and is null here.
+            description: Whether a number or date was unreadable, and is null here.
           - name: says_simulated
             data_type: boolean
             description: Whether the file itself marks the row as simulated.

@@ -50,7 +50,7 @@ keyed as (
 
 select
     * exclude (
-        capacity, passengers, load_factor, market, is_cancelled, has_unread_extra, given_route,
+        capacity, passengers, load_factor, market, is_cancelled, has_unread_value, given_route,
         given_seats, given_passengers, given_load, seats, known_market, is_grounded, final_load,
         sound_load
     ),
@@ -68,6 +68,6 @@ select
         if(keyed.passengers < 0 or final_load > 1.5, 'impossible passengers discarded', null),
         if(abs(given_load - sound_load) > 0.006, 'load factor recomputed', null),
         if(is_grounded and not keyed.is_cancelled, 'empty flight taken as cancelled', null),
-        if(has_unread_extra, 'unreadable optional value ignored', null)
+        if(has_unread_value, 'unreadable value ignored', null)
     ], lambda repair: repair is not null)) as repairs
 from keyed
