@@ -45,7 +45,9 @@
     select * from single
     union all
     select * from several
-    qualify row_number() over (partition by flight_id{{ ', ' ~ apart if apart }} order by {{ order }}) = 1
+    qualify row_number() over (
+        partition by flight_id{{ ', ' ~ apart if apart }} order by {{ order }}
+    ) = 1
 {%- endmacro %}
 
 

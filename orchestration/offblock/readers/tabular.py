@@ -25,7 +25,8 @@ SEPARATORS = ",;\t|"
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 # BTS puts a description of the columns beside the data.
 NOT_DATA = (".", "~", "readme", "license", "documentation", "term.")
-MISSING = "('', 'NA', 'N/A', '#N/A', 'NaN', 'nan', 'NULL', 'null', 'None', '\\N')"
+MISSING = """('', 'NA', 'na', '<NA>', 'N/A', 'n/a', '#N/A', 'NaN', 'nan', 'NaT', 'NULL', 'null',
+    'None', 'none', '\\N')"""
 
 Aliases = Mapping[str, Sequence[str]]
 Headerless = Mapping[str, Sequence[str]]
@@ -108,8 +109,8 @@ def tables(
     """Each table in a CSV, Parquet, gzip, bzip2 or zip file. `what` names the expected content."""
     if path.suffix.lower() == ".parquet":
         relation = f"read_parquet({parquet_list([path])})"
-        header = out.con.sql(f"from {relation}").columns
-        yield _view(out.con, path.name, relation, header, header, aliases)
+        titles = out.con.sql(f"from {relation}").columns
+        yield _view(out.con, path.name, relation, titles, titles, aliases)
         return
     for name, opener in _members(path):
         body = out.scratch / "body.csv"

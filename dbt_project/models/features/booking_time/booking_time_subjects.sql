@@ -21,6 +21,20 @@ airports as (
     select * from {{ source('reference', 'airports') }}
 ),
 
+arrivals as (
+    select * from {{ ref('fct_arrivals') }}
+    where {{ before_cutoffs }}
+),
+
+departures as (
+    select * from {{ ref('fct_departures') }}
+    where {{ before_cutoffs }}
+),
+
+holidays as (
+    {{ days_near_holidays() }}
+),
+
 planned as not materialized (
     select
         *,
@@ -79,10 +93,8 @@ flown as (
         least(departures.delay_minutes, 45) as capped_delay_minutes,
         greatest(arrivals.known_at, departures.known_at) as known_at
     from ({{ timetable(before_cutoffs) }}) as past
-    inner join (select * from {{ ref('fct_arrivals') }} where {{ before_cutoffs }}) as arrivals
-        on past.flight_id = arrivals.flight_id
-    inner join (select * from {{ ref('fct_departures') }} where {{ before_cutoffs }}) as departures
-        on past.flight_id = departures.flight_id
+    inner join arrivals on past.flight_id = arrivals.flight_id
+    inner join departures on past.flight_id = departures.flight_id
     inner join airports on past.origin = airports.iata
     where
         arrivals.known_at = arrivals.actual_arrival_at
@@ -120,7 +132,7 @@ all_history as (
         cutoff_week,
         sum(delay_minutes) / sum(flights) as usual_delay_minutes,
         max(known_at) as history_known_at
-    from (select distinct cutoff_week from subjects)
+    from (select distinct cutoff_week from subjects) as cutoffs
     inner join route_weeks on {{ in_window }}
     group by all
 ),
@@ -179,7 +191,7 @@ from subjects
 inner join departure_slots using (origin, departure_slot)
 inner join arrival_slots using (destination, arrival_slot)
 inner join route_days using ({{ route }}, flight_date)
-left join ({{ days_near_holidays() }}) using (flight_date)
+left join holidays using (flight_date)
 left join all_history using (cutoff_week)
 left join route_history using ({{ route }}, cutoff_week)
 left join service_history using ({{ service }}, cutoff_week)

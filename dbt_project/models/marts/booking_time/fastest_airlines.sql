@@ -17,6 +17,13 @@ airports as (
     select * from {{ source('reference', 'airports') }}
 ),
 
+flown_routes as (
+    select distinct
+        origin,
+        destination
+    from flights
+),
+
 routes as (
     select
         origin,
@@ -25,7 +32,7 @@ routes as (
         -- The short way round, for routes that cross the date line.
         (origins.longitude - destinations.longitude + 540) % 360 - 180 as degrees_west,
         0.117 * miles + 0.517 * degrees_west + 20 as target_minutes
-    from (select distinct origin, destination from flights)
+    from flown_routes
     inner join airports as origins on origin = origins.iata
     inner join airports as destinations on destination = destinations.iata
 ),
