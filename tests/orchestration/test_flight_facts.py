@@ -38,6 +38,12 @@ CORRECTION = (
 2025-07-10,ZZ,15,,JFK,BOS,0900,,,1010,,,70,1,0
 """
 )
+FLOORED = """\
+FL_DATE,CARRIER,FL_NUM,ORIGIN,DEST,CRS_DEP_TIME,DEP_TIME,DEP_DELAY_NEW,ARR_TIME,ARR_DELAY_NEW,\
+CRS_ELAPSED_TIME
+2025-11-01,ZZ,30,JFK,BOS,0900,0855,0,1002,0,70
+2025-11-01,ZZ,31,JFK,BOS,0900,0930,0,1102,0,70
+"""
 MOVEMENTS = """\
 airport,direction,carrier,flight_number,other_airport,scheduled_at,actual_at,gate
 SFO,departure,NA,0020,SEA,2025-07-11T06:30:00Z,2025-07-11T06:50:00Z,A1
@@ -49,7 +55,7 @@ SEA,arrival,NA,21A,ICN,2025-07-11T18:00:00Z,,
 @pytest.fixture(scope="module")
 def built(new_cli):
     cli = new_cli()
-    for text in PICKER, CORRECTION, MOVEMENTS:
+    for text in PICKER, CORRECTION, FLOORED, MOVEMENTS:
         load_text(cli.home, text)
     night(cli.home, "2026-01-01", command="build")
     return cli
@@ -97,6 +103,12 @@ def test_late_is_fifteen_minutes_or_more_and_cancelled_is_neither(built):
         "diverted",
         None,
     )
+
+
+@pytest.mark.parametrize(("number", "delays"), [(30, (-5, -8)), (31, (0, 0))])
+def test_clocks_refine_a_delay_floored_at_zero_but_never_make_it_late(built, number, delays):
+    (row,) = flight(built, number)
+    assert (row["departure_delay_minutes"], row["arrival_delay_minutes"]) == delays
 
 
 def test_a_correction_retimes_the_same_flight(built):
@@ -147,7 +159,7 @@ def test_marts_stop_at_the_as_of_and_a_retraction_restores_the_older_file(cli):
 
 
 def test_a_build_in_chunks_equals_one_at_once_even_after_a_crash(built, cli, monkeypatch):
-    for text in PICKER, CORRECTION, MOVEMENTS:
+    for text in PICKER, CORRECTION, FLOORED, MOVEMENTS:
         load_text(cli.home, text)
     monkeypatch.setattr(chunks, "MOST_ROWS", 23)
     narrow, spans = dbt._narrow, []

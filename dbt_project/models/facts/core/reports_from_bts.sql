@@ -15,7 +15,8 @@ with located as (
         coalesce(
             flights.distance_miles, {{ miles_between('origins', 'destinations') }}::integer
         ) as miles,
-        -- A delay floored at zero is exact only when it is positive.
+        -- A delay floored at zero is exact only when it is positive. At zero the clocks say how
+        -- early the flight was, but cannot make it late.
         coalesce(
             flights.departure_delay_minutes, nullif(flights.departure_delay_floored_minutes, 0)
         ) as given_departure_delay,
@@ -51,11 +52,13 @@ delays as (
         *,
         coalesce(
             given_departure_delay,
-            {{ minutes_between(
-                'scheduled_departure_at',
-                'timezone(origin_zone, flight_date + to_minutes(due_out + clock_delay))'
-            ) }},
-            departure_delay_floored_minutes
+            least(
+                {{ minutes_between(
+                    'scheduled_departure_at',
+                    'timezone(origin_zone, flight_date + to_minutes(due_out + clock_delay))'
+                ) }},
+                departure_delay_floored_minutes
+            )
         ) as departure_delay,
         coalesce(due_in, came_in - given_arrival_delay) as due_in_or_derived
     from departures
@@ -93,10 +96,12 @@ arrivals as (
         *,
         coalesce(
             given_arrival_delay,
-            {{ minutes_between(
-                'scheduled_arrival_at', 'timezone(destination_zone, ' ~ local_came ~ ')'
-            ) }},
-            arrival_delay_floored_minutes
+            least(
+                {{ minutes_between(
+                    'scheduled_arrival_at', 'timezone(destination_zone, ' ~ local_came ~ ')'
+                ) }},
+                arrival_delay_floored_minutes
+            )
         ) as arrival_delay,
         -- A file cannot know the fate of a flight that was still to come when it was loaded.
         coalesce(is_cancelled, false) and scheduled_departure_at < loaded_at as was_cancelled
