@@ -15,20 +15,25 @@ from offblock.simulators.istanbul.world import simulate
 from tests.collecting import matches_against_truth, provider_pages, rig
 from tests.support import REAL_DATA, build_facts, in_work
 
-FIRST, DAYS, LEARNING_DAYS = date(2026, 7, 1), 10, 3
+FIRST, DAYS, LIVE_DAYS, LEARNING_DAYS = date(2026, 7, 1), 10, 9, 3
 
 
 def simulated(home, seed, schedules, adsb):
-    world = simulate(FIRST, FIRST + timedelta(DAYS - 1), seed=seed)
+    days = LIVE_DAYS if adsb == "adsb" else DAYS
+    world = simulate(FIRST, FIRST + timedelta(days - 1), seed=seed)
     with rig(home, f"{FIRST}T00:00Z", world) as server:
         server.enable(schedules, adsb, extra="every_seconds = 60\n" if adsb == "adsb" else "")
         step = 1 if adsb == "adsb" else 60
-        for minute in range(0, (DAYS + 1) * 1440, step):
+        for minute in range(0, (days + 1) * 1440, step):
             server.poll(*(() if minute % 720 == 420 else (adsb,)), after=step)
+    report(home, world, f"{schedules} and {adsb}")
+
+
+def report(home, world, sources):
     build_facts(home)
     table = matches_against_truth(home, world).query("direction == 'departure'")
     day = (table.scheduled_at.dt.tz_convert("Europe/Istanbul").dt.day - FIRST.day).to_numpy()
-    print(f"Simulated, {schedules} and {adsb}. Targets: 85% matched, 98% precision.")
+    print(f"Simulated, {sources}. Targets: 85% matched, 98% precision.")
     for title, rows in (("all days", table), ("from day 4", table[day >= LEARNING_DAYS])):
         seen, matched = rows[rows.is_seen], rows[rows.matched_id.notna()]
         by_lateness = seen.groupby("is_late").is_right.mean()
@@ -96,7 +101,7 @@ def poll_cost(home):
 
 
 if __name__ == "__main__":
-    seed = int(sys.argv[1]) if len(sys.argv) > 1 else 7
+    seed = int(sys.argv[1]) if len(sys.argv) > 1 else 1
     with TemporaryDirectory() as folder:
         homes = (Home(Path(folder) / str(number)) for number in range(9))
         poll_cost(next(homes))

@@ -2,6 +2,7 @@
 -- claim never displaces an earlier one, so no match depends on hindsight.
 
 {% set clear_lead = 40 %}
+{% set learned_lead = 25 %}
 {% set memory = 15 * 86400 %}
 {% set same_day = 'abs(epoch(sightings.movement_at) - epoch(flights.expected_at)) < 43200' %}
 {% set place = 'is_simulated, airport, direction' %}
@@ -49,7 +50,7 @@ learned as (
     window ranking as (partition by sighting_id order by points desc)
     qualify
         points >= 85 and row_number() over ranking = 1
-        and points - coalesce(lead(points) over ranking, 0) >= {{ clear_lead }}
+        and points - coalesce(lead(points) over ranking, 0) >= {{ learned_lead }}
 ),
 
 named as (
