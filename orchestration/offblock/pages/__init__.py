@@ -1,0 +1,1 @@
+"""The pages and JSON endpoints of `offblock serve`."""

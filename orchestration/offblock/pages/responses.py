@@ -1,0 +1,58 @@
+"""HTML, JSON and CSV. Text from the data stays text in each."""
+
+import io
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.responses import HTMLResponse, Response
+
+from offblock import text
+from offblock.pages import formats
+from offblock.pages.standing import Standing
+from offblock.pages.visit import Row, Visit
+
+TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters |= {each.__name__: each for each in formats.FILTERS}
+
+
+def page(name: str, visit: Visit, standing: Standing, status: int = 200, **values: Any) -> Response:
+    (alerts,) = visit.rows("select count(*) as open from alerts where resolved_at is null")
+    frame = {"visit": visit, "standing": standing, "open_alerts": alerts["open"]}
+    return html(name, visit.request.url.path, status, **frame, **values)
+
+
+def html(name: str, path: str, status: int, **values: Any) -> Response:
+    defaults = {"path": path, "standing": None, "zone": None, "open_alerts": 0}
+    return HTMLResponse(TEMPLATES.get_template(f"{name}.html").render(defaults | values), status)
+
+
+def as_json(content: Row, status: int = 200) -> Response:
+    body = json.dumps(content, default=text.plain, allow_nan=False, ensure_ascii=False)
+    return Response(body, status, media_type="application/json")
+
+
+def json_rows(rows: Sequence[Row], key: str) -> list[Row]:
+    """The key is a 64-bit hash, which JavaScript would round, so it goes as text."""
+    return [
+        {name: None if isinstance(v, float) and math.isnan(v) else v for name, v in row.items()}
+        | {key: str(row[key])}
+        for row in rows
+    ]
+
+
+def as_csv(name: str, columns: Sequence[str], rows: Sequence[Row]) -> Response:
+    stream = io.StringIO()
+    text.write_csv(stream, columns, ([row[column] for column in columns] for row in rows))
+    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    # Without the byte-order mark, Excel garbles every letter outside ASCII.
+    return Response(stream.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")

@@ -1,0 +1,72 @@
+"""How far a page can be trusted: its as-of time, its age, and what went wrong since."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from offblock import runlog
+from offblock.errors import OffblockError
+from offblock.health import nightly
+from offblock.pages import formats
+from offblock.pages.visit import Row, Visit
+from offblock.tasks.base import CORE
+
+NIGHTLY = nightly.MISSED_AFTER, "Run `offblock run`, and check that the scheduler is up."
+# The board is rescored every 15 minutes, except while a run is writing.
+RESCORED = timedelta(hours=1), "`offblock rescore` refreshes it, as `offblock ui` does while up."
+
+
+@dataclass(frozen=True)
+class Standing:
+    as_of: datetime | None
+    is_stale: bool
+    is_simulated: bool
+    warnings: list[str]
+
+    def as_json(self) -> Row:
+        return vars(self)
+
+
+def of(
+    visit: Visit,
+    task: str | None,
+    *,
+    is_simulated: bool,
+    as_of: datetime | None = None,
+    cadence: tuple[timedelta, str] = NIGHTLY,
+) -> Standing:
+    """With no task, the page is about all of them, and as old as the oldest."""
+    builds = [build for name, build in visit.builds.items() if task in (None, name)]
+    live = [build for build in builds if build["status"] != "skipped"]
+    times = [(task and build["scores_as_of_at"]) or build["as_of_at"] for build in live or builds]
+    as_of = as_of or min(times, default=None)
+    warnings = []
+    most, remedy = cadence
+    if is_stale := bool(live and as_of and visit.now - as_of > most):
+        assert as_of
+        warnings.append(f"Stale: this is {formats.span(visit.now - as_of)} old. {remedy}")
+    warnings += [
+        f"{formats.task(build['task'])} is incomplete. {build['note']}"
+        for build in live
+        if build["status"] == "degraded"
+    ]
+    return Standing(as_of, is_stale, is_simulated, warnings + _run_troubles(visit, task))
+
+
+def _run_troubles(visit: Visit, task: str | None) -> list[str]:
+    try:
+        # The full report opens the database again, which would double the time of a page.
+        if all(entry.finished_at and not entry.failures for entry in runlog.recent(visit.home)):
+            return []
+        lines = list(nightly.lines(visit.home, None))
+    except OffblockError as error:
+        return [str(error)]
+    troubles = [line.detail for line in lines if line.state == "interrupted"]
+    return troubles + [
+        f"{formats.task(line.subject)} failed in the last run, so this is the last good version. "
+        f"`offblock status` says more. {line.detail.partition(chr(10))[0]}"
+        for line in lines
+        if line.state == "failed"
+        and line.subject != "last run"
+        and not line.subject.endswith(" check")
+        and (task is None or line.subject in (task, CORE))
+    ]

@@ -1,0 +1,65 @@
+import re
+
+import pytest
+
+from offblock import declarations
+from offblock.pages.lineage import drawing, sql
+
+STORED = {"s.a": ["k", "x", "y"], "s.b": ["k", "z"]}
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("select x + y as p, p * 2 as q, 1 as r from s.a", "p=a.x,a.y q=a.x,a.y r="),
+        ("select * exclude (y) replace (y as x) from work.s.a", "k=a.k x=a.y"),
+        ("select * from s.a join s.b using (k) where y > 0", "k=a.k x=a.x y=a.y z=b.z"),
+        ("select k from s.a full join s.b using (k)", "k=a.k,b.k"),
+        ("select * from s.b semi join s.a using (k)", "k=b.k z=b.z"),
+        ("select t.z from s.a asof join s.b as t on a.x >= t.k", "z=b.z"),
+        ("select x, k from s.a union all select k, z from s.b", "x=a.x,b.k k=a.k,b.z"),
+        ("select x, k from s.a union all by name from s.b", "x=a.x k=a.k,b.k z=b.z"),
+        ("with a as (select y as x from s.a) select x from (from a)", "x=a.y"),
+        ("select sum(columns('x|y')) from s.a", "x=a.x y=a.y"),
+        ("select coalesce(columns(a.* exclude (k, y)), 0) from s.a", "x=a.x"),
+        ("select (select max(z) + x from s.b) as m from s.a", "m=a.x,b.z"),
+        ("select sum(x) over w as t from s.a window w as (partition by k order by y)", "t=a.x,a.y"),
+        ("select p.f from (select {f: x} as p from s.a)", "f=a.x"),
+    ],
+)
+def test_each_output_is_traced_to_the_columns_that_it_reads(query, expected):
+    found = sql.outputs(query, STORED)
+    written = (
+        f"{name}={','.join(sorted(c[2:] for c in inputs))}" for name, inputs in found.items()
+    )
+    assert " ".join(written) == expected
+
+
+def test_a_name_that_nothing_provides_is_an_error_and_not_a_gap():
+    with pytest.raises(sql.UnknownColumnError):
+        sql.outputs("select z from s.a", STORED)
+
+
+def test_every_mart_built_by_sql_is_traced_with_its_declared_columns(lineage):
+    for mart in declarations.marts():
+        traced = {c.rpartition(".")[2] for c in lineage if drawing.table_of(c) == mart.qualified}
+        assert traced == (set() if mart.written_by else set(mart.column_names)), mart.name
+
+
+def test_a_feature_goes_back_through_its_facts_to_raw_columns(lineage):
+    behind = set(drawing.upstream(lineage, "marts.load_factor_features.load_ratio"))
+    assert {"facts.fct_booking_snapshots.bookings", "raw.booking_curves.bookings"} <= behind
+    assert not any(column.endswith((".revenue", ".avg_fare")) for column in behind)
+
+
+def test_the_page_draws_a_column_and_says_when_python_writes_it(pages, lineage):
+    page = pages.get("/data/lineage?column=marts.load_factor_curves.bookings").text
+    assert re.findall(r'<text class="table"[^>]*>(.*?)<', page) == [
+        "marts.load_factor_curves",
+        "facts.fct_booking_snapshots",
+        "raw.booking_curves",
+    ]
+    assert (
+        "marts.delay_features" in pages.get("/data/lineage?column=marts.delay_board.reasons").text
+    )
+    assert pages.get("/data/lineage?column=marts.flights.nope").status_code == 404
