@@ -155,6 +155,7 @@ def _health():
         "model_versions": [
             model | trained | {"is_simulated": True},
             trained | {"task": "load_factor", "scope": "D21-90", "is_simulated": False},
+            trained | {"task": "load_factor", "scope": "after-D21-90", "is_simulated": False},
             trained | {"task": "booking_time", "scope": "all", "is_simulated": False},
         ],
         "model_decisions": [

@@ -1,5 +1,6 @@
-"""Values as the pages write them. Each function is also a Jinja filter."""
+"""Values as the pages write them. Those in `FILTERS` are Jinja filters too."""
 
+import math
 import re
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
@@ -16,6 +17,10 @@ TASKS = {
 }
 
 
+def is_missing(value: object) -> bool:
+    return value is None or (isinstance(value, float) and not math.isfinite(value))
+
+
 def task(name: str) -> str:
     return TASKS.get(name, name)
 
@@ -25,7 +30,7 @@ def words(name: str) -> str:
 
 
 def percent(share: float | None, digits: int = 0) -> str:
-    return NOTHING if share is None else f"{share:z.{digits}%}"
+    return NOTHING if is_missing(share) else f"{share:z.{digits}%}"
 
 
 def chance(value: float | None) -> str:
@@ -34,11 +39,11 @@ def chance(value: float | None) -> str:
 
 
 def number(value: float | None, digits: int = 0) -> str:
-    return NOTHING if value is None else f"{value:z,.{digits}f}"
+    return NOTHING if is_missing(value) else f"{value:z,.{digits}f}"
 
 
 def signed(value: float | None, style: str = ".0f") -> str:
-    return NOTHING if value is None else f"{value:+z{style}}".replace("-", "\N{MINUS SIGN}")
+    return NOTHING if is_missing(value) else f"{value:+z{style}}".replace("-", "\N{MINUS SIGN}")
 
 
 def count(how_many: int, noun: str) -> str:

@@ -2,7 +2,6 @@
 
 import io
 import json
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,7 +43,7 @@ def as_json(content: Row, status: int = 200) -> Response:
 def json_rows(rows: Sequence[Row], key: str) -> list[Row]:
     """The key is a 64-bit hash, which JavaScript would round, so it goes as text."""
     return [
-        {name: None if isinstance(v, float) and math.isnan(v) else v for name, v in row.items()}
+        {name: None if formats.is_missing(value) else value for name, value in row.items()}
         | {key: str(row[key])}
         for row in rows
     ]

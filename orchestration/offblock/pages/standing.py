@@ -54,8 +54,10 @@ def of(
 
 def _run_troubles(visit: Visit, task: str | None) -> list[str]:
     try:
+        entries = runlog.recent(visit.home)
+        latest = entries[:1] + [entry for entry in entries if entry.command != "build"][:1]
         # The full report opens the database again, which would double the time of a page.
-        if all(entry.finished_at and not entry.failures for entry in runlog.recent(visit.home)):
+        if all(entry.finished_at and not entry.failures for entry in latest):
             return []
         lines = list(nightly.lines(visit.home, None))
     except OffblockError as error:

@@ -124,6 +124,8 @@ def test_model_health_has_reliability_drift_alerts_and_promotions(pages):
     assert "1 open alert Volume Half the departures" in shown
     assert re.findall(r"It beat the ladder|Old\.|New\.", shown) == ["New.", "It beat the ladder"]
     assert "21 days out +98.8% 1" in text(pages.get("/models?model=D21-90"))
+    for scope in ("after-D21-90", "all"):
+        assert "Input drift" not in text(pages.get(f"/models?model={scope}"))
 
 
 def test_the_data_page_has_the_contracts_and_the_audit(pages):

@@ -1,6 +1,7 @@
 """The whole project's lineage. It depends on the code alone, so it is traced once and cached."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -60,7 +61,9 @@ class Tracer:
                 )
             elif self._graph is None and self._process is None:
                 environment = os.environ | {"OFFBLOCK_CACHE": str(self._home.cache)}
-                self._process = subprocess.Popen([sys.executable, "-m", __name__], env=environment)
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-m", __name__], env=environment, start_new_session=True
+                )
             return self._graph
 
     def stop(self) -> None:
@@ -70,6 +73,7 @@ class Tracer:
 
 
 def _main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that scratch folders are removed.
     # In a home of its own, dbt cannot get in the way of a run.
     with TemporaryDirectory() as folder:
         scratch = Home(Path(folder))

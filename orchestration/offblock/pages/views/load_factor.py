@@ -98,7 +98,7 @@ def leg(visit: Visit) -> Response:
 def _scores(visit: Visit, asked: Asked) -> tuple[dt.date | None, list[Row], standing.Standing]:
     """The newest revision of each leg on the date asked for, or on the last date scored."""
     query = """select departure_date from load_factor_scores
-        order by is_simulated, departure_date desc limit 1"""
+        order by is_simulated, departure_date - days_out desc, predicted_at desc limit 1"""
     latest = next((row["departure_date"] for row in visit.rows(query)), None)
     day = latest and (asked.date or latest)
     scores = visit.rows(

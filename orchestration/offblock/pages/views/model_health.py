@@ -54,12 +54,14 @@ def page(visit: Visit) -> Response:
 def _evidence(visit: Visit, model: Row) -> Row:
     task, scope, is_simulated = model["task"], model["scope"], bool(model["is_simulated"])
     airport = scope.removesuffix("-simulated") if task == "delay" else None
+    # The monitors watch the decision-day model, and not the one for later snapshots.
+    is_later = scope.startswith("after-")
     found: Row = {"reliability": None, "by_horizon": None, "splits": None}
     if airport:
         found["reliability"] = skill.delay_reliability(visit, airport, is_simulated)
         found["by_horizon"] = skill.scoreboard(visit, airport, is_simulated, "lead_time")
     elif task == "load_factor":
-        found["reliability"] = skill.load_reliability(visit, is_simulated)
+        found["reliability"] = skill.load_reliability(visit, is_simulated, is_later)
         found["by_horizon"] = skill.by_days_out(visit, is_simulated)
     else:
         found["splits"] = visit.rows("from booking_time_splits where rows = 'test' order by split")
@@ -67,7 +69,7 @@ def _evidence(visit: Visit, model: Row) -> Row:
     own = "where task = ? and scope = ?"
     return found | {
         "skill_scale": charts.shares([0, 0.05, *skills]),
-        "panels": _panels(visit, task, airport, is_simulated),
+        "panels": None if is_later else _panels(visit, task, airport, is_simulated),
         "contest": visit.rows(
             f"""from model_contests {own} qualify decision_id = max(decision_id) over ()
             order by log_loss, recipe""",

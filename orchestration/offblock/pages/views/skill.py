@@ -55,8 +55,12 @@ def delay_reliability(visit: Visit, airport: str, is_simulated: bool) -> Chart |
     return _reliability(visit, query, [airport, is_simulated], "Ladder")
 
 
-def load_reliability(visit: Visit, is_simulated: bool) -> Chart | None:
+def load_reliability(visit: Visit, is_simulated: bool, is_later: bool) -> Chart | None:
+    """Of the decision-day scores, or of the forecasts at later snapshots."""
     query = f"select is_full, probability, pickup_probability from {RECENT_LOADS}"
+    if is_later:
+        query = f"""select is_full, later.probability, pickup_probability
+            from load_factor_reforecasts as later join {RECENT_LOADS} using (leg_id)"""
     return _reliability(visit, query, [is_simulated], "Pickup rule")
 
 
