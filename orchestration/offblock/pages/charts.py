@@ -57,7 +57,7 @@ def axis(values: Iterable[float], label: Callable[[float], str] = "{:z,g}".forma
     listed = list(values) or [0]
     low, high = min(listed), max(listed)
     if math.isclose(low, high, abs_tol=1e-9):
-        high = low + (abs(low) / 10 or 1)
+        low, high = (min(low, 0), max(low, 0)) if abs(low) > 1e-6 else (0, 1)
     power = 10 ** math.floor(math.log10((high - low) / 5))
     step = next(power * each for each in (1, 2, 5, 10, 20) if (high - low) / (power * each) <= 5)
     places = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)

@@ -12,7 +12,7 @@ from offblock.tasks.base import CORE
 
 NIGHTLY = nightly.MISSED_AFTER, "Run `offblock run`, and check that the scheduler is up."
 # The board is rescored every 15 minutes, except while a run is writing.
-RESCORED = timedelta(hours=1), "`offblock rescore` refreshes it, as `offblock ui` does while up."
+RESCORED = timedelta(hours=1), "Run `offblock rescore`, or leave `offblock ui` up to do so."
 
 
 @dataclass(frozen=True)

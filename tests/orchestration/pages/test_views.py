@@ -34,6 +34,7 @@ def test_the_board_gives_risk_minutes_and_reasons_in_local_time(pages):
         ("hours=2&page=9", ["TK 340", "TK 12"]),
         ("q=tk012", ["TK 12"]),
         ("q=İzmir", ["TK 340"]),
+        ("q=heathrow", ["TK 12"]),
         ("q=Zürich", ["TK"]),
         ("q=%25' or 1=1 --", []),
         ("airport=sea", ["AS 7"]),
@@ -123,7 +124,7 @@ def test_model_health_has_reliability_drift_alerts_and_promotions(pages):
     assert re.findall(r"input (\d) · inputs", shown) == ["0", "8", "7", "6", "5", "4"]
     assert "1 open alert Volume Half the departures" in shown
     assert re.findall(r"It beat the ladder|Old\.|New\.", shown) == ["New.", "It beat the ladder"]
-    assert "21 days out +98.8% 1" in text(pages.get("/models?model=D21-90"))
+    assert "D-21 +98.8% 1" in text(pages.get("/models?model=D21-90"))
     for scope in ("after-D21-90", "all"):
         assert "Input drift" not in text(pages.get(f"/models?model={scope}"))
 

@@ -1,5 +1,6 @@
 """The departure board, one flight's forecasts, and the scoreboard."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,7 +11,7 @@ from pydantic import Field
 from starlette.responses import Response
 
 from offblock import airports
-from offblock.pages import charts, formats, listing, responses, standing
+from offblock.pages import charts, listing, responses, standing
 from offblock.pages.charts import Axis, Chart, Series
 from offblock.pages.views import skill
 from offblock.pages.visit import NotFoundError, Question, Row, Visit
@@ -131,13 +132,16 @@ def _chosen(rows: list[Row], asked: Asked) -> list[Row]:
         row
         for row in rows
         if (not asked.hours or row["horizon_minutes"] <= 60 * asked.hours)
-        and listing.matches(
-            asked.q,
-            *(row["carrier"], row["flight_number"]),
-            *(row["destination"], formats.city(row["destination"])),
-        )
+        and listing.matches(asked.q, row["carrier"], row["flight_number"], _place(row))
     ]
     return sorted(rows, key=lambda row: -row["probability"]) if asked.sort == "risk" else rows
+
+
+def _place(row: Row) -> str:
+    """With the airport's name, since Toronto's lies in Mississauga."""
+    found = airports.by_iata().get(row["destination"])
+    name = re.sub("International|Airport", "", f"{found.city} {found.name}") if found else ""
+    return f"{row['destination']} {name}"
 
 
 def _moves(visit: Visit, rows: list[Row]) -> dict[int, Chart]:
@@ -157,7 +161,8 @@ def _moves(visit: Visit, rows: list[Row]) -> dict[int, Chart]:
             points.append((now, row["probability"]))
             chances = [chance for _, chance in points]
             # At least 20 points high, so that a small move looks small.
-            y = Axis(min(chances), max(*chances, min(chances) + 0.2), {})
+            margin = max(0, 0.2 - max(chances) + min(chances)) / 2
+            y = Axis(min(chances) - margin, max(chances) + margin, {})
             line = Series("", "main", list(enumerate(chances)))
             moves[row["flight_id"]] = Chart(Axis(0, len(points) - 1, {}), y, [line])
     return moves
@@ -187,9 +192,11 @@ def _by_hour(rows: list[Row], zone: ZoneInfo) -> Chart:
 def _history_chart(history: list[Row], zone: ZoneInfo) -> Chart:
     start = history[0]["predicted_at"]
     end = max(history[-1]["scheduled_departure_at"], history[-1]["predicted_at"])
-    marks = [start + (end - start) * share for share in (0, 1 / 3, 2 / 3, 1)]
-    style = "%a %H:%M" if end - start > timedelta(hours=6) else "%H:%M"
-    ticks = {at.timestamp(): at.astimezone(zone).strftime(style) for at in marks}
+    every = next((n for n in (1, 2, 3, 6, 12) if end - start <= timedelta(hours=4 * n)), 24)
+    hour = start.astimezone(zone).replace(minute=0, second=0)
+    hours = (hour + timedelta(hours=n) for n in range(1, (end - start) // timedelta(hours=1) + 2))
+    marks = [at for at in hours if at <= end and at.hour % every == 0] or [start, end]
+    ticks = {at.timestamp(): f"{at.astimezone(zone):%a %H:%M}" for at in marks}
     ladder, own = (
         charts.known((row["predicted_at"].timestamp(), row[name]) for row in history)
         for name in ("ladder_probability", "probability")

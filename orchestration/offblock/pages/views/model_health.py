@@ -133,5 +133,6 @@ def _chart(measure: Row) -> Chart:
         series.append(Series("As issued", "good", points("issued")))
     is_share = measure["monitor"] not in ("drift", "volume")
     values = [value for each in series for _, value in each.points]
+    values += [0] * (measure["heading"] == "supply")
     y = charts.shares(values) if is_share else charts.axis(values)
     return Chart(charts.days([row["day"] for row in readings]), y, series)

@@ -7,6 +7,8 @@ from offblock_ml.metrics import reliability
 
 DELAY_DAYS, LOAD_FACTOR_DAYS = 30, 365
 FEWEST_IN_A_BIN = 10
+# A skill from fewer forecasts is mostly chance, and is shown in grey.
+FEW = 30
 LEAD_TIMES = ["over 12 h", "3 to 12 h", "1 to 3 h", "under 1 h"]
 
 # Each ends at the newest outcome, so that a stale home still shows its record.
@@ -21,7 +23,7 @@ RECENT_LOADS = f"""(from load_factor_outcomes
 def scoreboard(visit: Visit, airport: str, is_simulated: bool, by: str) -> list[Row]:
     """`marts.delay_scoreboard`, pooled by `lead_time` or by `flight_date`."""
     rows = visit.rows(
-        f"""select {by} as name, sum(flights)::bigint as forecasts,
+        f"""select {by} as name, sum(flights)::bigint as forecasts, forecasts < {FEW} as is_few,
             weighted_avg(mean_probability, flights) as predicted,
             weighted_avg(late_share, flights) as observed,
             1 - sum(brier * flights) / nullif(sum(ladder_brier * flights), 0) as skill
@@ -35,7 +37,7 @@ def scoreboard(visit: Visit, airport: str, is_simulated: bool, by: str) -> list[
 def by_days_out(visit: Visit, is_simulated: bool) -> list[Row]:
     """The decision-day score and each later forecast, against the decision day's pickup rule."""
     return visit.rows(
-        f"""select days_out || ' days out' as name, count(*) as forecasts,
+        f"""select 'D-' || days_out as name, count(*) as forecasts, forecasts < {FEW} as is_few,
             avg(issued.probability) as predicted, avg(is_full::integer) as observed,
             1 - sum(pow(issued.probability - is_full::integer, 2))
                 / nullif(sum(pow(pickup_probability - is_full::integer, 2)), 0) as skill
