@@ -8,10 +8,13 @@ import dagster as dg
 
 from offblock import airports, clock
 from offblock.home import Home
+from offblock.records import store
 from offblock.run import Run
 
 FIRST_PARTITION_TAG = "dagster/asset_partition_range_start"
 LAST_PARTITION_TAG = "dagster/asset_partition_range_end"
+KEEP_RUNS = {"rescore": timedelta(days=2), None: timedelta(days=60)}
+MOST_DELETED_A_NIGHT = 300
 
 # The command line adds itself here while it runs a job in its own process, to show progress.
 listeners: list[Callable[[str], None]] = []
@@ -46,8 +49,25 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
             run_id=context.run.run_id,
         ).writing() as started:
             yield started
+        if context.instance:
+            _forget_old_runs(context.instance)
 
     return run
+
+
+def _forget_old_runs(instance: dg.DagsterInstance) -> None:
+    finished = [dg.DagsterRunStatus[name] for name in ("SUCCESS", "FAILURE", "CANCELED")]
+    for job, age in KEEP_RUNS.items():
+        old = dg.RunsFilter(job_name=job, statuses=finished, created_before=clock.now() - age)
+        for run in instance.get_runs(old, limit=MOST_DELETED_A_NIGHT):
+            instance.delete_run(run.run_id)
+            # Deleting a run leaves the files that hold its events and its output.
+            root = Path(instance.root_directory)
+            for path in [
+                *root.glob(f"history/runs/{run.run_id}.db*"),
+                root / "storage" / run.run_id,
+            ]:
+                store.remove(path)
 
 
 def _partition_days(run: dg.DagsterRun) -> tuple[date, ...]:

@@ -26,9 +26,15 @@ class Issue:
         return datetime.fromisoformat(self.issue_id.partition("-")[0])
 
 
-def issues(home: Home, task: str = "*") -> list[Issue]:
-    paths = (home.records / "predictions").glob(f"{task}/*/[0-9]*.parquet")
-    return [Issue(path.stem, path) for path in sorted(paths, key=lambda path: path.name)]
+def issues(home: Home, task: str = "*", after: str = "") -> list[Issue]:
+    """In order of issue, from the first whose id follows `after`."""
+    months = [folder for folder in _months(home, task) if folder.name.replace("-", "") >= after[:6]]
+    found = (Issue(path.stem, path) for folder in months for path in folder.glob("[0-9]*.parquet"))
+    return sorted((each for each in found if each.issue_id > after), key=lambda each: each.issue_id)
+
+
+def _months(home: Home, task: str) -> list[Path]:
+    return list((home.records / "predictions").glob(f"{task}/????-??"))
 
 
 def issue(home: Home, task: str, as_of: datetime, rows: "pd.DataFrame") -> Issue:
@@ -50,7 +56,7 @@ def issue(home: Home, task: str, as_of: datetime, rows: "pd.DataFrame") -> Issue
 
 def require_forward(home: Home, as_of: datetime) -> None:
     """Refuse to predict from an earlier time than the home already has."""
-    issued = issues(home)
+    issued = issues(home, after=f"{as_of:%Y%m}")
     if issued and as_of < issued[-1].as_of:
         raise OffblockError(
             f"This home has issued predictions as of {clock.iso(issued[-1].as_of)}, and "

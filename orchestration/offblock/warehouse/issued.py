@@ -2,10 +2,10 @@
 
 import pyarrow.parquet as pq
 
-from offblock import declarations
+from offblock import code_version, declarations
 from offblock.home import Home
 from offblock.records import predictions, store
-from offblock.warehouse import tables
+from offblock.warehouse import days, tables
 from offblock.warehouse.batches import parquet_list
 from offblock.warehouse.connection import Connection, scalar
 
@@ -13,10 +13,20 @@ from offblock.warehouse.connection import Connection, scalar
 def sync(home: Home, con: Connection, task: str, name: str) -> None:
     """Append the issues that the declared table `name` does not hold yet."""
     newest = scalar(con, f"select max(issue_id) from {name}") or ""
-    paths = [issue.path for issue in predictions.issues(home, task) if issue.issue_id > newest]
+    paths = [issue.path for issue in predictions.issues(home, task, after=newest)]
     if not paths:
         return
     store.require_known_format(paths[-1], int(pq.read_metadata(paths[-1]).metadata[b"format"]))
     rows = f"from read_parquet({parquet_list(paths)}, union_by_name = true)"
-    columns = tables.select_declared(declarations.tables()[name], con.sql(rows).columns)
+    table = declarations.tables()[name]
+    columns = tables.select_declared(table, con.sql(rows).columns)
+    if table.by_day:
+        # The versions go first: if the rows then fail to, the next sync brings both again.
+        touched = con.execute(
+            f"select {table.by_day.column}::date, max(issue_id) {rows} group by 1"
+        )
+        code = code_version.of_warehouse()
+        changed = {day: code_version.digest(code, newest) for day, newest in touched.fetchall()}
+        days.plan(con, table.by_day.domain, days.versions(con, table.by_day.domain) | changed)
+        days.settle(con, [table.by_day.domain])
     con.execute(f"insert into {name} select {columns} {rows}")

@@ -7,13 +7,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-import duckdb
-
 from offblock import declarations
 from offblock.home import Home
 from offblock.records import store
-from offblock.warehouse import days, tables
-from offblock.warehouse.connection import Connection, connect, exists, literal, scalar
+from offblock.warehouse import days, integrity, tables
+from offblock.warehouse.connection import Connection, connect, exists, literal
 from offblock_expectations.declarations import Table
 
 # Analysts' tools lag behind DuckDB's releases.
@@ -25,7 +23,7 @@ def unpublished_rows(home: Home, con: Connection, table: Table) -> str:
     if not table.by_day:
         return f"select * from work.{table.qualified}"
     wanted = days.versions(con, table.by_day.domain)
-    changed = _changed(wanted, _published_days(home.published_file, table))
+    changed = _changed(wanted, _published_days(home, table))
     return f"select * from work.{table.qualified} where {_on_days(table, changed)}"
 
 
@@ -47,7 +45,7 @@ def publish(
             for table in declarations.marts(task)
             if table.by_day
         }
-    is_sound = _is_readable(home.published_file)
+    is_sound = integrity.is_sound(home, home.published_file)
     with _replacing(home.published_file, start_from_it=is_sound) as con:
         con.execute(f"attach {literal(home.work_file)} as work (read_only)")
         con.execute("begin; create schema if not exists meta")
@@ -57,7 +55,7 @@ def publish(
                 tables.create(con, table)
         for table in declarations.marts(task):
             if table in versions:
-                before = _published_days(home.published_file, table)
+                before = _published_days(home, table)
                 _copy_days(con, table, versions[table], before)
             elif table not in keep:
                 tables.create(con, table)
@@ -68,6 +66,7 @@ def publish(
         for row in (build, *skipped):
             _copy_shared(con, row, keep)
         con.execute("commit")
+    integrity.seal(home, home.published_file)
 
 
 def publish_board(home: Home, task: str, scores_id: str, marts: Mapping[str, Any]) -> None:
@@ -135,20 +134,10 @@ def _on_days(table: Table, these: Collection[date]) -> str:
     return f"({column}::date in (select unnest([{listed}]::date[])) or {column} is null)"
 
 
-def _published_days(path: Path, table: Table) -> dict[date, str]:
-    try:
-        with connect() as con:
-            con.execute(f"attach {literal(path)} as published (read_only)")
-            query = "select day, version from published.meta.days where mart = ?"
-            return dict(con.execute(query, [table.name]).fetchall())
-    except duckdb.Error:
+def _published_days(home: Home, table: Table) -> dict[date, str]:
+    if not integrity.is_sound(home, home.published_file):
         return {}
-
-
-def _is_readable(path: Path) -> bool:
-    try:
-        with connect() as con:
-            con.execute(f"attach {literal(path)} as published (read_only)")
-            return scalar(con, "select count(version) from published.meta.days") is not None
-    except duckdb.Error:
-        return False
+    with connect() as con:
+        con.execute(f"attach {literal(home.published_file)} as published (read_only)")
+        query = "select day, version from published.meta.days where mart = ?"
+        return dict(con.execute(query, [table.name]).fetchall())

@@ -5,7 +5,7 @@ import duckdb
 from offblock import airports, code_version, declarations
 from offblock.home import Home
 from offblock.records import store
-from offblock.warehouse import tables
+from offblock.warehouse import integrity, tables
 from offblock.warehouse.connection import Connection, connect, scalar
 
 HOLIDAY_YEARS = range(1987, 2061)
@@ -13,7 +13,7 @@ HOLIDAY_YEARS = range(1987, 2061)
 
 def prepare(home: Home) -> None:
     """Leave a work file that this code can build on. The caller holds the writer lock."""
-    if _built_by(home) == code_version.of_warehouse():
+    if integrity.is_sound(home, home.work_file) and _built_by(home) == code_version.of_warehouse():
         return
     discard(home)
     home.warehouse.mkdir(parents=True, exist_ok=True)
@@ -45,8 +45,6 @@ def add_holidays(con: Connection, country: str) -> None:
 
 
 def _built_by(home: Home) -> str | None:
-    if not home.work_file.exists():
-        return None
     try:
         with connect(home.work_file) as con:
             return str(scalar(con, "select code_version from control.code"))

@@ -93,6 +93,7 @@ sources:
         config:
           meta:
             written_by: score
+            by_day: {domain: delay_issues, column: flight_date}
         columns: &issued
           - *flight_id
           - *airport

@@ -20,7 +20,9 @@ select
     labels.is_simulated
 from {{ source('marts', 'delay_predictions') }} as predictions
 inner join {{ ref('delay_labels') }} as labels on predictions.flight_id = labels.flight_id
-where predictions.predicted_at < labels.known_at
+where
+    predictions.predicted_at < labels.known_at
+    and predictions.flight_date >= (select min(flight_date) from {{ ref('delay_labels') }})
 qualify row_number() over (
     partition by predictions.flight_id, lead_time order by predictions.issue_id desc
 ) = 1

@@ -65,10 +65,12 @@ def issue(run: Run, con: Connection, rows: pd.DataFrame) -> int:
     """Write the board, and record and count the forecasts that differ from a flight's last."""
     tables.write(con, "marts.delay_board", rows)
     issued.sync(run.home, con, TASK, "marts.delay_predictions")
+    history = """from marts.delay_predictions semi join marts.delay_board using (flight_id)
+        where flight_date >= (select min(flight_date) from marts.delay_board)"""
     changed = con.execute(
         f"""select board.* from marts.delay_board as board
         anti join (
-            from marts.delay_predictions semi join marts.delay_board using (flight_id)
+            {history}
             qualify issue_id = max(issue_id) over (partition by flight_id)
         ) as latest
             on board.flight_id = latest.flight_id
@@ -80,7 +82,6 @@ def issue(run: Run, con: Connection, rows: pd.DataFrame) -> int:
     if len(changed):
         predictions.issue(run.home, TASK, run.as_of, changed)
         issued.sync(run.home, con, TASK, "marts.delay_predictions")
-    history = "from marts.delay_predictions semi join marts.delay_board using (flight_id)"
     tables.write(con, "marts.delay_board_history", con.sql(history).to_arrow_table())
     return len(changed)
 

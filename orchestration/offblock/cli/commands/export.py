@@ -1,0 +1,40 @@
+"""`export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from offblock.cli.options import Csv
+from offblock.cli.output import print_table
+from offblock.errors import OffblockError
+from offblock.home import Home
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    folder: Path,
+    marts: Annotated[list[str] | None, typer.Argument(help="Default: every mart.")] = None,
+    csv: Csv = False,
+) -> None:
+    """Write published marts as Parquet files, all from one version, for other engines."""
+    from offblock import declarations
+    from offblock.records.store import atomically
+    from offblock.warehouse.connection import literal, scalar
+    from offblock.warehouse.published import open_published
+
+    known = [table.name for table in declarations.marts()]
+    names = [name.removeprefix("marts.") for name in marts or known]
+    if unknown := [name for name in names if name not in known]:
+        raise OffblockError(f"There is no mart {unknown[0]!r}. They are: {', '.join(known)}.")
+    written = []
+    with open_published(Home.locate()) as con:
+        for name in names:
+            path = folder / f"{name}.parquet"
+            with atomically(path) as scratch:
+                options = "format parquet, compression zstd"
+                rows = scalar(con, f"copy marts.{name} to {literal(scratch)} ({options})")
+            written.append([path, rows])
+    print_table(["file", "rows"], written, csv)

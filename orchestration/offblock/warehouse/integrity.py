@@ -1,0 +1,50 @@
+"""Finds a damaged database before anything is built on it.
+
+Reading a whole file takes as long as its history, so a file is *sealed* when a writer leaves it
+in good order, and is read through only if it has changed since, or its seal was broken.
+"""
+
+from pathlib import Path
+
+import duckdb
+
+from offblock.home import Home
+from offblock.warehouse.connection import connect, literal
+
+
+def is_sound(home: Home, path: Path) -> bool:
+    if not path.exists():
+        return False
+    seal_file = _seal_file(home, path)
+    if seal_file.exists() and seal_file.read_bytes() == _state(path):
+        return True
+    try:
+        with connect() as con:
+            con.execute(f"attach {literal(path)} as suspect (read_only)")
+            listed = "select schema_name, table_name from duckdb_tables() where not internal"
+            for schema, name in con.execute(listed).fetchall():
+                # DuckDB checks each block's checksum as it reads it.
+                con.execute(f"select max(hash(t)) from suspect.{schema}.{name} as t").fetchall()
+    except duckdb.Error:
+        return False
+    return True
+
+
+def seal(home: Home, path: Path) -> None:
+    if path.exists():
+        _seal_file(home, path).write_bytes(_state(path))
+
+
+def break_seals(home: Home) -> None:
+    """After an error that hints at damage, so that the next run looks for it."""
+    for path in home.warehouse.glob("*.seal"):
+        path.unlink(missing_ok=True)
+
+
+def _seal_file(home: Home, path: Path) -> Path:
+    return home.warehouse / f"{path.stem}.seal"
+
+
+def _state(path: Path) -> bytes:
+    files = (each.stat() for each in sorted(path.parent.glob(f"{path.name}*")) if each.is_file())
+    return repr([(each.st_size, each.st_mtime_ns) for each in files]).encode()

@@ -1,0 +1,90 @@
+"""The commands as a user runs them, each in a cold process, on Seattle's flights of 2015.
+
+python -m tests.benchmarks.nightly [commands] [backtest] [demo] [history] [backfill]
+
+`history` repeats 26 weeks of those flights, by whole weeks, to make one year and ten.
+"""
+
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+from tests.benchmarks.us_year import OFFBLOCK, measure
+from tests.support import REAL_DATA
+
+SEA = REAL_DATA / "sea-2015"
+
+
+def timed(title, target, *arguments):
+    cost = measure(OFFBLOCK, *arguments)
+    print(f"{title}: {cost}" + (f"; target {target} s" if target else ""), flush=True)
+    return cost.seconds
+
+
+def commands():
+    query = "select carrier, avg(probability) from marts.delay_board group by 1"
+    together = (
+        timed("load flights", None, "load", "flights", SEA / "flights.csv.gz")
+        + timed("first run", 90, "run", "--airport", "SEA", "--as-of", "2015-08-20T09:00:00Z")
+        + timed("board", None, "board")
+        + timed("sql", 0.5, "sql", query)
+    )
+    print(f"the four together: {together:.1f} s")
+    timed("--help", 0.5, "--help")
+    timed("rescore", 12, "rescore", "--as-of", "2015-08-20T20:00:00Z")
+    timed("a later night", 45, "run", "--as-of", "2015-08-21T09:00:00Z")
+    timed("status", None, "status")
+    timed("audit", None, "audit")
+
+
+def backtest():
+    measure(OFFBLOCK, "load", "flights", SEA / "flights.csv.gz")
+    measure(OFFBLOCK, "load", "weather", SEA / "weather.csv.gz")
+    period = ("--from", "2015-07-01", "--to", "2015-08-31")
+    cost = measure(OFFBLOCK, "backtest", "delay", "--airport", "SEA", *period)
+    print(f"{cost.out}\nbacktest delay: {cost}; target 120 s")
+
+
+def demo():
+    timed("demo", 120, "demo")
+
+
+def history():
+    root, seconds = Path(os.environ["OFFBLOCK_HOME"]), {}
+    for years in 1, 10:
+        os.environ["OFFBLOCK_HOME"] = str(root / str(years))
+        path = root / f"{years}.parquet"
+        duckdb.sql(
+            f"""select * exclude (year, month, day),
+                make_date(year, month, day) - 182 * earlier.range::int as FlightDate
+            from '{SEA}/flights.csv.gz', range({2 * years}) as earlier
+            where make_date(year, month, day) > date '2015-08-31' - 182"""
+        ).write_parquet(str(path))
+        measure(OFFBLOCK, "load", "flights", path)
+        timed(
+            f"{years}: first run", None, "run", "--airport", "SEA", "--as-of", "2015-08-20T09:00Z"
+        )
+        seconds[years] = timed(f"{years}: next night", None, "run", "--as-of", "2015-08-21T09:00Z")
+    print(f"ten years over one: {seconds[10] / seconds[1]:.2f}; target 1.5")
+
+
+def backfill():
+    measure(OFFBLOCK, "load", "flights", SEA / "flights.csv.gz")
+    script = (
+        "from offblock.graph.launch import launch; from offblock.home import Home; "
+        "e = launch(Home.locate(), 'build', '2015-08-20', days=('2015-05-01', '2015-07-29')); "
+        "assert not e.failures"
+    )
+    print(f"a backfill of 90 days, as one run: {measure(sys.executable, '-c', script)}")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (commands, backtest, demo, history, backfill)}
+    os.environ.pop("OFFBLOCK_CACHE", None)
+    for name in sys.argv[1:] or parts:
+        with TemporaryDirectory() as folder:
+            os.environ["OFFBLOCK_HOME"] = folder
+            parts[name]()
