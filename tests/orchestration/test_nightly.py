@@ -1,9 +1,12 @@
 """The nightly job through the command line and Dagster, on one made-up airport."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import dagster as dg
+import pandas as pd
 import pytest
 
 from offblock import declarations, pipeline
@@ -194,3 +197,18 @@ def test_commands_explain_an_empty_home(cli):
 def test_sql_is_read_only_and_its_csv_holds_no_formula(ran):
     assert "read-only" in ran("sql", "delete from marts.flights", ok=False).err
     assert ran.sql("select '=1+1' as text, -2 as number") == [{"text": "'=1+1", "number": "-2"}]
+
+
+def test_the_manual_s_queries_give_rows(ran):
+    page = (Path(__file__).parents[2] / "docs" / "marts.md").read_text()
+    queries = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
+    assert len(queries) >= 5
+    for query in queries:
+        assert ran.sql(query), query
+
+
+def test_marts_export_to_parquet(ran, tmp_path):
+    ran("export", tmp_path, "flights", "marts.delay_board")
+    assert len(pd.read_parquet(tmp_path / "flights.parquet")) == 40 * 72
+    assert pd.read_parquet(tmp_path / "delay_board.parquet").probability.between(0, 1).all()
+    assert "There is no mart" in ran("export", tmp_path, "flight", ok=False).err
