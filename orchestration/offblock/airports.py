@@ -20,9 +20,18 @@ class Airport(NamedTuple):
     elevation_ft: float
 
 
+# Codes in BTS's history that the package has dropped, or may: closed and renamed airports.
+FORMER = (
+    Airport("ISN", "KISN", "Sloulin Field", "Williston", "US", "America/Chicago", 48.178, -103.642, 1982),
+    Airport("PFN", "KPFN", "Bay County", "Panama City", "US", "America/Chicago", 30.212, -85.683, 20),
+    Airport("UCA", "KUCA", "Oneida County", "Utica", "US", "America/New_York", 43.145, -75.384, 742),
+    Airport("PBI", "KPBI", "Palm Beach", "West Palm Beach", "US", "America/New_York", 26.683, -80.096, 19),
+)
+
+
 @cache
 def by_iata() -> dict[str, Airport]:
-    return {
+    return {airport.iata: airport for airport in FORMER} | {
         code: Airport(
             code, a["icao"], a["name"], a["city"], a["country"], a["tz"],
             a["lat"], a["lon"], a["elevation"],

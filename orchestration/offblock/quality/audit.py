@@ -60,7 +60,7 @@ def _audit(
         box.build(*targets, given=[requests])
         for table in marts:
             full = f"(from full_{table.name} {at_cutoff})"
-            stored = f"(from stored.{table.qualified} {at_cutoff})"
+            stored = f"(from stored.{table.qualified} natural semi join asked {at_cutoff})"
             differences = _differences(con, table, "the full history", full, "full")
             differences = differences or _differences(con, table, "the stored mart", stored, "left")
             faults[table] += [f"At {clock.iso(cutoff)}, {text}" for text in differences]

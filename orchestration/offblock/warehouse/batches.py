@@ -88,12 +88,23 @@ def folder_of(home: Home, batch: Batch) -> Path:
 def parsed(home: Home, batch: Batch) -> list[Part]:
     """The batch's parts, parsing it if this code has not yet."""
     folder = folder_of(home, batch)
-    if not folder.exists():
+    if not _is_as_written(folder):
+        store.remove(folder)
         _parse(home, batch, folder)
     return [
         Part(**{**part, "days": [date.fromisoformat(day) for day in part["days"]]})
         for part in json.loads((folder / "parts.json").read_text(encoding="utf-8"))
     ]
+
+
+def _is_as_written(folder: Path) -> bool:
+    """The summary is written last, so a file newer than it has been changed since."""
+    try:
+        summary = folder / "parts.json"
+        paths = [folder / part["file_name"] for part in json.loads(summary.read_bytes())]
+        return all(path.stat().st_mtime_ns <= summary.stat().st_mtime_ns for path in paths)
+    except (OSError, ValueError):
+        return False
 
 
 def _parse(home: Home, batch: Batch, folder: Path) -> None:

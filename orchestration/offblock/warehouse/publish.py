@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from offblock import declarations
+from offblock import declarations, settings
 from offblock.home import Home
 from offblock.records import store
 from offblock.warehouse import days, integrity, tables
@@ -46,7 +46,7 @@ def publish(
             if table.by_day
         }
     is_sound = integrity.is_sound(home, home.published_file)
-    with _replacing(home.published_file, start_from_it=is_sound) as con:
+    with _replacing(home, home.published_file, start_from_it=is_sound) as con:
         con.execute(f"attach {literal(home.work_file)} as work (read_only)")
         con.execute("begin; create schema if not exists meta")
         con.execute("create table if not exists meta.days (mart text, day date, version text)")
@@ -71,7 +71,7 @@ def publish(
 
 def publish_board(home: Home, task: str, scores_id: str, marts: Mapping[str, Any]) -> None:
     """Publish a few small marts that stand in for those of one nightly build."""
-    with _replacing(home.board_file, start_from_it=False) as con:
+    with _replacing(home, home.board_file, start_from_it=False) as con:
         for name, rows in marts.items():
             tables.write(con, name, rows)
         con.execute("create schema meta")
@@ -81,11 +81,15 @@ def publish_board(home: Home, task: str, scores_id: str, marts: Mapping[str, Any
 
 
 @contextmanager
-def _replacing(path: Path, *, start_from_it: bool) -> Iterator[Connection]:
+def _replacing(home: Home, path: Path, *, start_from_it: bool) -> Iterator[Connection]:
     with store.atomically(path) as scratch:
         if start_from_it:
             shutil.copyfile(path, scratch)
-        with connect(scratch, storage_compatibility_version=STORAGE_VERSION) as con:
+        config = {
+            "storage_compatibility_version": STORAGE_VERSION,
+            "memory_limit": settings.load(home).memory_limit,
+        }
+        with connect(scratch, **config) as con:
             yield con
             # Closing would checkpoint too, but silently lose the rows if the disk is full.
             con.execute("checkpoint")
