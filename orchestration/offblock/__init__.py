@@ -11,3 +11,5 @@ os.environ.update(
 )
 # A laptop shares its cores. Spinning OpenMP threads make training many times slower there.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+# The matrices here are too narrow to gain from threads, and one thread makes their sums repeat.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -125,6 +125,10 @@ def train(run: Run, task: Task) -> Outcome:
     return outcome
 
 
+def train_part(run: Run, task: Task, part: str) -> Outcome:
+    return _model_step(run, task, f"train {part}", lambda run: task.train_part(run, part))
+
+
 def monitor(run: Run, task: Task) -> list[Signal]:
     with run.step(task.name, "monitoring"):
         with run.connect() as con:

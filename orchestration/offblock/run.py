@@ -8,14 +8,14 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Any
 
-import duckdb
+from filelock import BaseFileLock, FileLock
 
-from offblock import clock, runlog, settings
+from offblock import clock, housekeeping, runlog, settings
 from offblock.home import Home
 from offblock.monitors import failures
 from offblock.records import loads, predictions
 from offblock.settings import Settings
-from offblock.warehouse import lock, work
+from offblock.warehouse import integrity, lock, work
 from offblock.warehouse.connection import Connection, connect
 
 
@@ -38,6 +38,7 @@ class Run:
     is_logged: bool = True
     loaded_models: dict[tuple[str, str], Any] = field(default_factory=dict)
     """The model last loaded for each task and scope."""
+    turn: BaseFileLock | None = None
 
     @cached_property
     def settings(self) -> Settings:
@@ -62,7 +63,10 @@ class Run:
             crash = None
             try:
                 work.prepare(self.home)
+                if self.is_logged:
+                    housekeeping.tidy(self.home)
                 yield self
+                integrity.reseal(self.home, self.home.work_file)
                 self.note(finished_at=clock.iso(clock.now()))
             except Exception as error:
                 crash = error
@@ -72,6 +76,23 @@ class Run:
                     failures.report(self, crash)
 
     @contextmanager
+    def taking_turns(self) -> Iterator[None]:
+        """For a step in a process of its own, while another holds the writer lock for the run."""
+        with FileLock(self.home.root / ".turn.lock") as self.turn:
+            yield
+
+    @contextmanager
+    def alongside(self) -> Iterator[None]:
+        """Let the other steps have the warehouse during work that does not touch it."""
+        if self.turn:
+            self.turn.release()
+        try:
+            yield
+        finally:
+            if self.turn:
+                self.turn.acquire()
+
+    @contextmanager
     def step(self, task: str, name: str) -> Iterator[None]:
         """Show a step's start, and log its failure against its task."""
         self.say(f"{task}: {name}")
@@ -79,8 +100,7 @@ class Run:
             yield
         except Exception as error:
             self.report(task, "failed", f"{name}: {error}")
-            if isinstance(error, duckdb.FatalException) or "corrupt" in str(error).lower():
-                work.discard(self.home)
+            integrity.break_seals(self.home)
             raise
 
     def report(self, task: str, status: runlog.Status, note: str = "") -> None:

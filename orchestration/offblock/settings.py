@@ -10,7 +10,7 @@ from offblock import airports
 from offblock.errors import OffblockError
 from offblock.home import Home
 
-SECTIONS = ("alerts", "booking_time", "bts", "delay", "load_factor", "sources")
+SECTIONS = ("alerts", "booking_time", "bts", "cluster", "delay", "load_factor", "sources")
 
 
 class Section(BaseModel):

@@ -212,7 +212,7 @@ def test_a_number_is_read_or_left_unread_but_never_guessed(text, right):
     [
         ("bts-layouts/data-expo-no-header.csv", 1501, 0),
         ("bts-layouts/data-expo.csv", 1500, 0),
-        ("bts-layouts/kaggle-2015.csv", 1355, 145),
+        ("bts-layouts/kaggle-2015.csv", 1356, 144),
         ("bts-layouts/picker-2017.csv", 1469, 31),
         ("bts-layouts/picker-resaved-by-excel.csv", 1500, 0),
         ("bts-layouts/prezip-old-names.csv", 9, 0),

@@ -2,6 +2,7 @@
 and publish."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import dagster as dg
@@ -13,6 +14,7 @@ from offblock.graph.monitoring import monitor_asset
 from offblock.graph.specs import Specs, key
 from offblock.quality import audit, checks
 from offblock.run import Run
+from offblock.sources.services import all_services
 from offblock.tasks.base import CORE, Outcome, Task
 from offblock.warehouse.connection import records
 from offblock_expectations.findings import Finding
@@ -27,9 +29,13 @@ def raw_assets(specs: Specs) -> dg.AssetsDefinition:
         for name, rows in pipeline.sync(run).items():
             yield _result(f"raw.{name}", {"dagster/row_count": rows})
 
-    return _assets(
-        "raw", [specs.of_table(t, [], "parquet") for t in declarations.raw_tables()], step
-    )
+    feeds = {name: service.table for name, service in all_services().items()}
+    feeds["bts"] = "bts_flights"
+    own = [
+        specs.of_table(table, [f"sources.{n}" for n in feeds if feeds[n] == table.name], "parquet")
+        for table in declarations.raw_tables()
+    ]
+    return _assets("raw", own, step)
 
 
 def task_assets(specs: Specs, task: Task) -> list[dg.AssetsDefinition]:
@@ -41,15 +47,13 @@ def task_assets(specs: Specs, task: Task) -> list[dg.AssetsDefinition]:
     model, monitors = f"models.{task.name}", f"monitors.{task.name}"
     if not task.has_model:
         return [*assets, monitor_asset(task, checked), _publish(specs, task, [*checked, monitors])]
+    parts = task.parts(specs.home)
+    for part in parts:
+        own = [_model_spec(task, f"{model}.{part}", checked)]
+        work = partial(pipeline.train_part, part=part)
+        assets.append(_model_step(task, f"train_{part}", own, work))
     trained = [
-        dg.AssetSpec(
-            key(model),
-            deps=map(key, checked),
-            description="The champion, retrained on the labels known at the as-of time.",
-            group_name=task.name,
-            kinds={"scikitlearn"},
-            skippable=True,
-        ),
+        _model_spec(task, model, [*checked, *(f"{model}.{part}" for part in parts)]),
         *_written(specs, task, "train", checked),
     ]
     scored = _written(specs, task, "score", [model, monitors, *checked])
@@ -110,6 +114,17 @@ def _build(specs: Specs, task: Task) -> dg.AssetsDefinition:
             yield _result(f"{schema}.{name}", {**counts.get(f"{schema}.{name}", {}), **timing})
 
     return _assets(f"build_{task.name}", own, step)
+
+
+def _model_spec(task: Task, name: str, parents: list[str]) -> dg.AssetSpec:
+    return dg.AssetSpec(
+        key(name),
+        deps=map(key, parents),
+        description="The champion, retrained on the labels known at the as-of time.",
+        group_name=task.name,
+        kinds={"scikitlearn"},
+        skippable=True,
+    )
 
 
 def _written(specs: Specs, task: Task, step: str, parents: list[str]) -> list[dg.AssetSpec]:

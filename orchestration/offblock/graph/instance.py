@@ -1,27 +1,56 @@
-"""The Dagster instance of a home, which the commands and the UI share."""
+"""The Dagster instance of a home, which the commands, the daemon and the UI share."""
 
+import os
+import signal
+import sys
 from pathlib import Path
+from typing import NoReturn
 
+from offblock.cluster import config as cluster
 from offblock.home import Home
+from offblock.warehouse import dbt
 
+DEFINITIONS = "offblock.graph.definitions"
 CONFIG = """\
 telemetry:
   enabled: false
-# One run can wait for the writer lock while another holds it. More would only use memory.
 concurrency:
   runs:
-    max_concurrent_runs: 3
+    max_concurrent_runs: {runs}
 retention:
   schedule:
     purge_after_days: 30
   sensor:
     purge_after_days: 3
 """
+IN_POSTGRES = f"""\
+storage:
+  postgres:
+    postgres_url:
+      env: {cluster.POSTGRES_URL}
+"""
 
 
 def prepare(home: Home) -> Path:
     """The folder to use as DAGSTER_HOME. Its `dagster.yaml` is the user's to edit."""
-    home.dagster.mkdir(parents=True, exist_ok=True)
-    if not (config := home.dagster / "dagster.yaml").exists():
-        config.write_text(CONFIG, encoding="utf-8")
-    return home.dagster
+    if cluster.is_enabled(home):
+        folder, text = home.dagster / "cluster", CONFIG.format(runs=16) + IN_POSTGRES
+    else:
+        # One run can wait for the writer lock while another holds it. More would only use memory.
+        folder, text = home.dagster, CONFIG.format(runs=3)
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (config := folder / "dagster.yaml").exists():
+        config.write_text(text, encoding="utf-8")
+    return folder
+
+
+def become(home: Home, module: str, *arguments: str) -> NoReturn:
+    """Replace this process by `python -m module`, working on the home's instance."""
+    dbt.manifest(home)
+    folder = prepare(home)
+    os.chdir(folder)
+    os.environ.update(OFFBLOCK_HOME=str(home.root), DAGSTER_HOME=str(folder))
+    # Started in the background, a process inherits an ignored SIGINT. Dagster would then ignore
+    # SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.execv(sys.executable, [sys.executable, "-m", module, *arguments])

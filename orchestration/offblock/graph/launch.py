@@ -1,12 +1,15 @@
-"""Runs a Dagster job in this process, so that a command does what the schedule does."""
+"""Runs a Dagster job and waits for it, so that a command does what the schedule does."""
 
 import logging
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import dagster as dg
 
 from offblock import airports, clock, runlog, settings
+from offblock.cluster import config as cluster
 from offblock.errors import OffblockError
 from offblock.graph import instance, resources
 from offblock.graph.assembly import build_definitions
@@ -14,6 +17,7 @@ from offblock.graph.specs import FIRST_PARTITION
 from offblock.home import Home
 from offblock.records import predictions
 
+Result = dg.ExecuteInProcessResult | dg.JobExecutionResult
 JOBS = {"run": "nightly", "build": "build"}
 QUIET = {"console": {"config": {"log_level": "CRITICAL"}}}
 
@@ -40,16 +44,11 @@ def launch(
     # It warns of each check that gave no result, which is how a task with no data is skipped.
     logging.getLogger("dagster._core.execution.plan.active").setLevel(logging.ERROR)
     say("reading the dbt project")
-    job = build_definitions(home).resolve_job_def(JOBS[command])
+    run_config = {"resources": {"run": {"config": config}}}
+    tags = {resources.FIRST_PARTITION_TAG: first, resources.LAST_PARTITION_TAG: last}
     resources.listeners.append(say)
     try:
-        with dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster:
-            result = job.execute_in_process(
-                run_config={"resources": {"run": {"config": config}}, "loggers": QUIET},
-                instance=dagster,
-                tags={resources.FIRST_PARTITION_TAG: first, resources.LAST_PARTITION_TAG: last},
-                raise_on_error=False,
-            )
+        result = execute(home, JOBS[command], run_config, tags)
     finally:
         resources.listeners.remove(say)
     entry = runlog.find(home, result.run_id)
@@ -58,7 +57,22 @@ def launch(
     return entry
 
 
-def _first_error(result: dg.ExecuteInProcessResult) -> str:
+def execute(home: Home, job: str, run_config: dict[str, Any], tags: dict[str, str]) -> Result:
+    """Run any job to its end: here, or on the workers if the home has a cluster."""
+    options: dict[str, Any] = {"run_config": run_config | {"loggers": QUIET}, "tags": tags}
+    with dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster:
+        if cluster.is_enabled(home):
+            recipe = dg.build_reconstructable_job(__name__, "job_of", (str(home.root), job))
+            return dg.execute_job(recipe, dagster, **options)
+        here = job_of(str(home.root), job)
+        return here.execute_in_process(instance=dagster, raise_on_error=False, **options)
+
+
+def job_of(root: str, name: str) -> dg.JobDefinition:
+    return build_definitions(Home(Path(root))).resolve_job_def(name)
+
+
+def _first_error(result: Result) -> str:
     errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
     error = next(filter(None, errors), None)
     while error and error.cause:

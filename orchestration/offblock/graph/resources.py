@@ -1,20 +1,22 @@
 """The resource that gives every asset of a Dagster run the same `Run`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 
 from offblock import airports, clock
+from offblock.cluster import config as cluster
+from offblock.graph.history import forget_old_runs
 from offblock.home import Home
-from offblock.records import store
 from offblock.run import Run
 
 FIRST_PARTITION_TAG = "dagster/asset_partition_range_start"
 LAST_PARTITION_TAG = "dagster/asset_partition_range_end"
-KEEP_RUNS = {"rescore": timedelta(days=2), None: timedelta(days=60)}
-MOST_DELETED_A_NIGHT = 300
+AS_OF_TAG = "offblock/as_of"
 
 # The command line adds itself here while it runs a job in its own process, to show progress.
 listeners: list[Callable[[str], None]] = []
@@ -31,43 +33,47 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
         },
     )
     def run(context: dg.InitResourceContext) -> Iterator[Run]:
-        config = context.resource_config
-        assert context.run is not None
-
-        def say(message: str) -> None:
-            for listener in listeners:
-                listener(message)
-
-        with Run(
-            Home(Path(config["home"])),
-            clock.parse_as_of(config["as_of"]),
-            config["command"],
-            tuple(airports.find(code).iata for code in config["airports"]),
-            is_as_of_given=bool(config["as_of"]),
-            forced_days=_partition_days(context.run),
-            say=say,
-            run_id=context.run.run_id,
-        ).writing() as started:
-            yield started
-        if context.instance:
-            _forget_old_runs(context.instance)
+        assert context.run and context.instance
+        this = run_of(context.resource_config, context.run, context.instance)
+        # On a cluster this is one step's process, and the executor holds the writer lock.
+        with (
+            this.taking_turns()
+            if cluster.is_enabled(this.home)
+            else writing(this, context.instance)
+        ):
+            yield this
 
     return run
 
 
-def _forget_old_runs(instance: dg.DagsterInstance) -> None:
-    finished = [dg.DagsterRunStatus[name] for name in ("SUCCESS", "FAILURE", "CANCELED")]
-    for job, age in KEEP_RUNS.items():
-        old = dg.RunsFilter(job_name=job, statuses=finished, created_before=clock.now() - age)
-        for run in instance.get_runs(old, limit=MOST_DELETED_A_NIGHT):
-            instance.delete_run(run.run_id)
-            # Deleting a run leaves the files that hold its events and its output.
-            root = Path(instance.root_directory)
-            for path in [
-                *root.glob(f"history/runs/{run.run_id}.db*"),
-                root / "storage" / run.run_id,
-            ]:
-                store.remove(path)
+def run_of(config: Mapping[str, Any], record: dg.DagsterRun, instance: dg.DagsterInstance) -> Run:
+    """The first process to ask fixes the as-of time for the others."""
+    stored = instance.get_run_by_id(record.run_id) or record
+    as_of = clock.parse_as_of(config["as_of"] or stored.tags.get(AS_OF_TAG))
+    if AS_OF_TAG not in stored.tags:
+        instance.add_run_tags(record.run_id, {AS_OF_TAG: clock.iso(as_of)})
+
+    def say(message: str) -> None:
+        for listener in listeners:
+            listener(message)
+
+    return Run(
+        Home(Path(config["home"])),
+        as_of,
+        config["command"],
+        tuple(airports.find(code).iata for code in config["airports"]),
+        is_as_of_given=bool(config["as_of"]),
+        forced_days=_partition_days(record),
+        say=say,
+        run_id=record.run_id,
+    )
+
+
+@contextmanager
+def writing(run: Run, instance: dg.DagsterInstance) -> Iterator[None]:
+    with run.writing():
+        yield
+    forget_old_runs(instance)
 
 
 def _partition_days(run: dg.DagsterRun) -> tuple[date, ...]:

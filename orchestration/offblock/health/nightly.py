@@ -17,7 +17,9 @@ MISSED_AFTER = timedelta(hours=27)
 def lines(home: Home, as_of: datetime | None) -> Iterator[Line]:
     entries = runlog.recent(home)
     if not entries:
-        yield Line("runs", "none", f"Nothing has run in {home.root}. Start with `offblock load`.")
+        yield Line(
+            "runs", "none", f"Nothing has run in {home.root}. `offblock run` is the nightly job."
+        )
     else:
         yield from _last_run(home, entries[0])
     nightly = next((entry for entry in entries if entry.command != "build"), None)

@@ -24,12 +24,16 @@ def unmark(con: Connection, task: str, step: str) -> None:
     con.execute("delete from control.steps where task = ? and step = ?", [task, step])
 
 
+def has_passed(con: Connection, task: str, step: str) -> bool:
+    query = "select count(*) from control.steps where task = ? and step = ?"
+    return bool(scalar(con, query, task, step))
+
+
 def require(con: Connection, task: str, *steps: str) -> None:
     """Raise unless the task has passed these steps, and `core` its checks."""
     needed = [(task, step) for step in steps] + ([] if task == CORE else [(CORE, "checks")])
     for owner, step in needed:
-        query = "select count(*) from control.steps where task = ? and step = ?"
-        if not scalar(con, query, owner, step):
+        if not has_passed(con, owner, step):
             raise OffblockError(
                 f"This build of {owner} has not passed its {step} step, so the last good "
                 "version stays. `offblock run` does every step in order."

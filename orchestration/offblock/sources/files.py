@@ -80,6 +80,11 @@ def load(
     options: dict[str, str] | None = None,
 ) -> Receipt:
     """Add one file to the records. An unusable file raises, and changes nothing."""
+    if (journal := path.with_name(f"{path.name}-wal")).exists() and journal.stat().st_size:
+        raise OffblockError(
+            f"{path.name} is still open, and its newest rows are in {journal.name}. "
+            "Close the program that writes it, then load it again."
+        )
     added, is_new = loads.add(
         home,
         kind,

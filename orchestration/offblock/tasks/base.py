@@ -2,9 +2,11 @@
 
 import importlib
 import pkgutil
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from offblock.home import Home
 from offblock.run import Run
 from offblock.warehouse.connection import Connection
 
@@ -36,6 +38,13 @@ class Task:
 
     def plan(self, run: Run, con: Connection) -> None:
         """Fill the `control` tables that this task's dbt models read."""
+
+    def parts(self, home: Home) -> Sequence[str]:
+        """Names of models that train apart, each as a step of its own, before `train`."""
+        return ()
+
+    def train_part(self, run: Run, part: str) -> Outcome:
+        raise NotImplementedError
 
     def train(self, run: Run) -> Outcome:
         """Bring the champion up to date, and write the marts declared `written_by: train`."""

@@ -27,16 +27,22 @@ def is_sound(home: Home, path: Path) -> bool:
                 con.execute(f"select max(hash(t)) from suspect.{schema}.{name} as t").fetchall()
     except duckdb.Error:
         return False
+    seal(home, path)
     return True
 
 
 def seal(home: Home, path: Path) -> None:
-    if path.exists():
-        _seal_file(home, path).write_bytes(_state(path))
+    _seal_file(home, path).write_bytes(_state(path))
+
+
+def reseal(home: Home, path: Path) -> None:
+    """After writing to a sound file, unless its seal was broken meanwhile."""
+    if _seal_file(home, path).exists():
+        seal(home, path)
 
 
 def break_seals(home: Home) -> None:
-    """After an error that hints at damage, so that the next run looks for it."""
+    """After a failure, which damage may have caused, so that the next run looks for it."""
     for path in home.warehouse.glob("*.seal"):
         path.unlink(missing_ok=True)
 

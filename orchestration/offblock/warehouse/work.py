@@ -25,6 +25,7 @@ def prepare(home: Home) -> None:
         tables.append(con, "reference.airports", [a._asdict() for a in airports.by_iata().values()])
         con.execute("insert into control.code values (?)", [code_version.of_warehouse()])
         con.execute("commit")
+    integrity.seal(home, home.work_file)
 
 
 def discard(home: Home) -> None:

@@ -1,8 +1,6 @@
 """`init`, `doctor`, `pull`, `collect` and `simulate`."""
 
 import os
-import signal
-import sys
 import textwrap
 from typing import Annotated
 
@@ -98,8 +96,7 @@ def pull(csv: Csv = False) -> None:
 def collect() -> None:
     """Keep collecting, and run the nightly job, until stopped. `ui` does the same, with a UI."""
     from offblock.collect import config
-    from offblock.graph import instance
-    from offblock.warehouse import dbt
+    from offblock.graph.instance import DEFINITIONS, become
 
     home = Home.locate()
     sources = config.require_enabled(home)
@@ -107,14 +104,7 @@ def collect() -> None:
         raise OffblockError(f"Set {' and '.join(missing)} in the environment first.")
     names = ", ".join(source.name for source in sources)
     advise(f"Collecting from {names} into {home.root}. See `offblock status`. Ctrl-C stops it.")
-    dbt.manifest(home)
-    folder = instance.prepare(home)
-    os.chdir(folder)
-    os.environ.update(OFFBLOCK_HOME=str(home.root), DAGSTER_HOME=str(folder))
-    # Started in the background, it would inherit an ignored SIGINT, and ignore SIGTERM too.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    daemon = [sys.executable, "-m", "dagster._daemon", "run", "-m", "offblock.graph.definitions"]
-    os.execv(sys.executable, [*daemon, "--log-level", "warning"])
+    become(home, "dagster.daemon", "run", "-m", DEFINITIONS, "--log-level", "warning")
 
 
 @app.command()

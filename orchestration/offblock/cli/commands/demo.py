@@ -44,17 +44,22 @@ def demo() -> None:
 
 def _start_afresh(home: Home) -> None:
     """Clear what an earlier demo made, and nothing that a user put there."""
-    from offblock.records import loads, store
-    from offblock.warehouse import lock
+    from offblock.records import loads, pulls, store
+    from offblock.warehouse import lock, work
 
     marker = home.root / MARKER
     is_empty = not any(path.is_file() and path.name != ".lock" for path in home.records.rglob("*"))
-    is_demo = marker.exists() and loads.last_id(home) <= store.read_json(marker)["last_load_id"]
+    is_demo = (
+        marker.exists()
+        and loads.last_id(home) <= store.read_json(marker)["last_load_id"]
+        and not pulls.root(home, is_simulated=False).exists()
+    )
     if not (is_empty or is_demo):
         raise OffblockError(
             f"{home.root} holds your own records, and the demo would mix simulated data into "
             "them. Point OFFBLOCK_HOME at an empty folder."
         )
     with lock.writer(home, "offblock demo", wait_seconds=0):
-        for folder in (home.records, home.published):
+        work.discard(home)
+        for folder in (home.records, home.published, home.warehouse / "parsed"):
             store.remove(folder)

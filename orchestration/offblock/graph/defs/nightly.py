@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from offblock.cluster import config as cluster
 from offblock.graph.assets import raw_assets, task_assets
 from offblock.graph.resources import run_resource
 from offblock.graph.specs import Specs
@@ -41,5 +42,13 @@ def build(home: Home) -> dg.Definitions:
         jobs=[nightly, marts],
         schedules=[every_night],
         resources={"run": run_resource(home)},
-        executor=dg.in_process_executor,
+        executor=_executor(home),
     )
+
+
+def _executor(home: Home) -> dg.ExecutorDefinition:
+    if not cluster.is_enabled(home):
+        return dg.in_process_executor
+    from offblock.cluster.executor import cluster_executor
+
+    return cluster_executor

@@ -21,7 +21,10 @@ def build(home: Home) -> dg.Definitions:
 
         context.log.info(rescore(home, clock.parse_as_of(None)))
 
-    @dg.job(description="Refresh the delay board, with no training.")
+    @dg.job(
+        description="Refresh the delay board, with no training.",
+        executor_def=dg.in_process_executor,
+    )
     def rescore() -> None:
         refresh_board()
 

@@ -1,14 +1,21 @@
 """The delay task's part in the nightly job."""
 
+from collections.abc import Sequence
+from contextlib import ExitStack
 from datetime import date, timedelta
-from functools import partial
+from typing import TYPE_CHECKING
 
-from offblock import clock, code_version
+from offblock import clock, code_version, settings
+from offblock.home import Home
+from offblock.quality import gate
 from offblock.run import Run
 from offblock.tasks.base import Outcome, Task
 from offblock.tasks.delay import scope
 from offblock.warehouse import days, issued
 from offblock.warehouse.connection import Connection, scalar
+
+if TYPE_CHECKING:
+    from offblock_ml.examples import Examples
 
 
 class DelayTask(Task):
@@ -34,24 +41,45 @@ class DelayTask(Task):
         issued.sync(run.home, con, self.name, "marts.delay_predictions")
         scope.ask(con, chosen, first, wanted, scope.TRAINING_HORIZONS, run.as_of)
 
+    def parts(self, home: Home) -> Sequence[str]:
+        return settings.load(home).airports
+
     def train(self, run: Run) -> Outcome:
+        with run.connect() as con:
+            codes = [airport.iata for airport in scope.forecast_airports(run, con)]
+            codes = [c for c in codes if not gate.has_passed(con, self.name, f"train {c}")]
+        outcomes = [self.train_part(run, code) for code in codes]
+        return Outcome(metrics={k: v for each in outcomes for k, v in each.metrics.items()})
+
+    def train_part(self, run: Run, part: str) -> Outcome:
         from offblock.models.training import Problem, retrain
         from offblock.tasks.delay import learning
 
-        metrics: dict[str, float | int | str] = {}
         with run.connect() as con:
-            for airport in scope.forecast_airports(run, con):
-                if not learning.has_features(con, airport):
-                    continue
-                examples = partial(learning.examples, con, airport)
-                lineup = learning.lineup(airport)
-                problem = Problem(self.name, airport.scope, lineup, examples, airport.is_simulated)
-                version = retrain(run, problem).version
-                metrics[f"{airport.iata} model"] = f"{version.version} ({version.recipe})"
-                metrics[f"{airport.iata} training rows"] = version.training_rows
-                for name, value in version.metrics.get(version.recipe, {}).items():
-                    metrics[f"{airport.iata} held-back {name}"] = value
-        return Outcome(metrics=metrics)
+            found = [a for a in scope.with_departures(con, [part]) if learning.has_features(con, a)]
+        if not found:
+            return Outcome(f"{part} has no departures in the training window.")
+        (airport,) = found
+
+        def examples() -> "Examples":
+            with run.connect() as con:
+                rows = learning.examples(con, airport)
+            # Training needs no warehouse, so on a cluster the airports train side by side.
+            rest.enter_context(run.alongside())
+            return rows
+
+        lineup = learning.lineup(airport)
+        with ExitStack() as rest:
+            problem = Problem(self.name, airport.scope, lineup, examples, airport.is_simulated)
+            version = retrain(run, problem).version
+        held_back = version.metrics.get(version.recipe, {})
+        return Outcome(
+            metrics={
+                f"{part} model": f"{version.version} ({version.recipe})",
+                f"{part} training rows": version.training_rows,
+                **{f"{part} held-back {name}": value for name, value in held_back.items()},
+            }
+        )
 
     def score(self, run: Run) -> Outcome:
         from offblock.tasks.delay import board

@@ -1,0 +1,36 @@
+"""Whether a home runs on a cluster. The addresses can hold passwords, so they are not settings."""
+
+import importlib.util
+import os
+from typing import Any
+
+from offblock import settings
+from offblock.errors import OffblockError
+from offblock.home import Home
+
+REDIS_URL = "OFFBLOCK_REDIS_URL"
+POSTGRES_URL = "OFFBLOCK_POSTGRES_URL"
+
+
+class ClusterSettings(settings.Section):
+    enabled: bool = False
+
+
+def is_enabled(home: Home) -> bool:
+    """Raises if it is, but cannot work here."""
+    if not settings.section(home, "cluster", ClusterSettings).enabled:
+        return False
+    if not importlib.util.find_spec("dagster_celery"):
+        raise OffblockError('`[cluster]` is enabled. Install its extra: pip install ".[cluster]"')
+    if missing := [name for name in (REDIS_URL, POSTGRES_URL) if not os.environ.get(name)]:
+        raise OffblockError(f"`[cluster]` is enabled. Set {' and '.join(missing)}.")
+    return True
+
+
+def celery_arguments() -> dict[str, Any]:
+    return {
+        "broker": os.environ[REDIS_URL],
+        "backend": os.environ[REDIS_URL],
+        # A worker takes a step only when it is free, and says so. Then its loss can be noticed.
+        "config_source": {"task_track_started": True, "worker_disable_prefetch": True},
+    }

@@ -1,0 +1,177 @@
+"""The cluster for real: Redis, PostgreSQL and two workers, on loopback."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import dagster as dg
+import pandas as pd
+import pytest
+from tenacity import Retrying, stop_after_delay, wait_fixed
+
+from offblock.graph import instance
+from offblock.graph.launch import execute
+from offblock.records import loads, predictions
+from tests.orchestration.test_bts_download import month_zip
+from tests.support import load_frame, movements, night
+
+AS_OF = "2024-03-06T09:00:00Z"
+SETTINGS = 'airports = ["SEA", "PDX"]\n'
+OFFBLOCK = Path(sys.executable).with_name("offblock")
+POSTGRES = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
+
+pytestmark = pytest.mark.skipif(
+    not (POSTGRES and shutil.which("redis-server")), reason="needs Debian's PostgreSQL and Redis"
+)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def start(stack, *command, **options):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen(list(map(str, command)), start_new_session=True, **quiet | options)
+
+    def stop():
+        if process.poll() is None:
+            process.send_signal(signal.SIGQUIT if "postgres" in str(command[0]) else signal.SIGKILL)
+        process.wait()
+
+    stack.callback(stop)
+    return process
+
+
+def eventually(check):
+    for attempt in Retrying(stop=stop_after_delay(120), wait=wait_fixed(0.3), reraise=True):
+        with attempt:
+            check()
+
+
+@pytest.fixture(scope="module")
+def stack():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture(scope="module")
+def services(stack):
+    # PostgreSQL refuses to run as root.
+    user = {"user": "postgres"} if os.geteuid() == 0 else {}
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    if user:
+        shutil.chown(folder, "postgres")
+    data, postgres, redis = folder / "data", free_port(), free_port()
+    initdb = [POSTGRES / "initdb", "-D", data, "-U", "offblock", "-A", "trust", "-N", "-E", "UTF8"]
+    subprocess.run(initdb, check=True, capture_output=True, cwd=folder, **user)
+    listen = ("-h", "127.0.0.1", "-p", postgres)
+    start(stack, POSTGRES / "postgres", "-D", data, "-F", "-k", folder, *listen, cwd=folder, **user)
+    start(stack, "redis-server", "--bind", "127.0.0.1", "--port", redis, "--save", "", cwd=folder)
+    ready = [POSTGRES / "pg_isready", *map(str, listen)]
+    eventually(lambda: subprocess.run(ready, check=True, capture_output=True))
+    patch = stack.enter_context(pytest.MonkeyPatch.context())
+    patch.setenv("OFFBLOCK_REDIS_URL", f"redis://127.0.0.1:{redis}")
+    patch.setenv("OFFBLOCK_POSTGRES_URL", f"postgresql://offblock@127.0.0.1:{postgres}/postgres")
+
+
+def two_airports(cli, settings):
+    frames = (movements(8, 4, airport=code, seed=seed) for seed, code in enumerate(["SEA", "PDX"]))
+    load_frame(cli.home, pd.concat(frames))
+    cli.home.settings_file.write_text(settings)
+    return cli
+
+
+@pytest.fixture(scope="module")
+def cluster(services, stack, new_cli):
+    cli = two_airports(new_cli(), f"{SETTINGS}[cluster]\nenabled = true\n")
+    environment = os.environ | {"OFFBLOCK_HOME": str(cli.home.root)}
+    cli.workers = [start(stack, OFFBLOCK, "worker", env=environment) for _ in range(2)]
+    cli.dagster = stack.enter_context(
+        dg.DagsterInstance.from_config(str(instance.prepare(cli.home)))
+    )
+    return cli
+
+
+def workers_of(cluster, run_id):
+    """Each step's workers, by process id, in the order that they took it."""
+    taken = {}
+    for entry in cluster.dagster.all_logs(run_id, dg.DagsterEventType.ENGINE_EVENT):
+        if name := entry.dagster_event.engine_event_data.metadata.get("Celery worker"):
+            taken.setdefault(entry.step_key, []).append(int(name.value.partition("@")[0]))
+    return taken
+
+
+def test_bts_months_are_downloaded_side_by_side(cluster, stack):
+    both_asking = threading.Barrier(2, timeout=120)
+
+    class Site(BaseHTTPRequestHandler):
+        def do_GET(self):
+            both_asking.wait()
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(month_zip(f"2020-0{self.path[-5]}-14"))
+
+    server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Site))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    stack.callback(server.shutdown)
+    settings = cluster.home.settings_file.read_text()
+    site = f'[bts]\nenabled = true\nurl = "http://127.0.0.1:{server.server_port}"\n'
+    cluster.home.settings_file.write_text(settings + site)
+
+    def download(month):
+        return execute(cluster.home, "download_bts", {}, {"dagster/partition": month})
+
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(download, ["2020-01-01", "2020-02-01"]))
+    cluster.home.settings_file.write_text(settings)
+    takers = [pids for r in results for pids in workers_of(cluster, r.run_id).values()]
+    assert all(result.success for result in results)
+    assert sorted(takers) == sorted([worker.pid] for worker in cluster.workers)
+    months = loads.active(cluster.home)[1:]
+    assert sorted(load.name[-10:] for load in months) == ["2020_1.zip", "2020_2.zip"]
+    for load in months:
+        loads.retract(cluster.home, load.load_id)
+
+
+def test_results_equal_one_process_s_although_a_worker_is_killed(cluster, new_cli):
+    step, is_over = "train_SEA_delay", threading.Event()
+
+    def kill_the_worker_that_trains():
+        while not is_over.is_set():
+            for run in cluster.dagster.get_runs(dg.RunsFilter(job_name="nightly")):
+                if pids := workers_of(cluster, run.run_id).get(step):
+                    os.killpg(pids[0], signal.SIGKILL)
+                    return run.run_id
+            time.sleep(0.1)
+        return None
+
+    with ThreadPoolExecutor() as pool:
+        killing = pool.submit(kill_the_worker_that_trains)
+        try:
+            cluster("run", "--as-of", AS_OF)
+        finally:
+            is_over.set()
+    assert set(workers_of(cluster, killing.result())[step]) == {w.pid for w in cluster.workers}
+
+    alone = two_airports(new_cli(), SETTINGS)
+    night(alone.home, AS_OF)
+    for query in (
+        "select * exclude (last_load_id) from marts.delay_board order by flight_id",
+        "from marts.delay_features order by flight_id, cutoff_at",
+        "select scope, version, training_rows from marts.model_versions order by all",
+    ):
+        assert cluster.sql(query) == alone.sql(query)
+    assert cluster.value("select count(distinct airport) from marts.delay_board") == "2"
+    assert len(predictions.issues(cluster.home)) == 1
+    cluster("status")
