@@ -74,3 +74,15 @@
             and {{ cutoff_at }} >= updates.known_at
             and {{ cutoff_at }} < coalesce(updates.superseded_at, 'infinity')
 {%- endmacro %}
+
+
+{# What a counter of delay_tallies gained in the last hours, given rows `latest` and `before_N`. #}
+{% macro in_last(hours, counter) -%}
+    (latest.{{ counter }} - coalesce(before_{{ hours }}.{{ counter }}, 0))
+{%- endmacro %}
+
+
+{# The same as a mean, shrunk as if two punctual flights were added. #}
+{% macro mean_in_last(hours, total, count) -%}
+    ({{ in_last(hours, total) }} / ({{ in_last(hours, count) }} + 2))::float
+{%- endmacro %}

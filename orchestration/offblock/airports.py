@@ -22,10 +22,26 @@ class Airport(NamedTuple):
 
 # Codes in BTS's history that the package has dropped, or may: closed and renamed airports.
 FORMER = (
-    Airport("ISN", "KISN", "Sloulin Field", "Williston", "US", "America/Chicago", 48.178, -103.642, 1982),
-    Airport("PFN", "KPFN", "Bay County", "Panama City", "US", "America/Chicago", 30.212, -85.683, 20),
-    Airport("UCA", "KUCA", "Oneida County", "Utica", "US", "America/New_York", 43.145, -75.384, 742),
-    Airport("PBI", "KPBI", "Palm Beach", "West Palm Beach", "US", "America/New_York", 26.683, -80.096, 19),
+    Airport(
+        "ISN", "KISN", "Sloulin Field", "Williston", "US", "America/Chicago", 48.178, -103.642, 1982
+    ),
+    Airport(
+        "PFN", "KPFN", "Bay County", "Panama City", "US", "America/Chicago", 30.212, -85.683, 20
+    ),
+    Airport(
+        "UCA", "KUCA", "Oneida County", "Utica", "US", "America/New_York", 43.145, -75.384, 742
+    ),
+    Airport(
+        "PBI",
+        "KPBI",
+        "Palm Beach",
+        "West Palm Beach",
+        "US",
+        "America/New_York",
+        26.683,
+        -80.096,
+        19,
+    ),
 )
 
 

@@ -82,7 +82,9 @@ def services(stack):
     eventually(lambda: subprocess.run(ready, check=True, capture_output=True))
     patch = stack.enter_context(pytest.MonkeyPatch.context())
     patch.setenv("OFFBLOCK_REDIS_URL", f"redis://127.0.0.1:{redis}")
-    patch.setenv("OFFBLOCK_POSTGRES_URL", f"postgresql://offblock@127.0.0.1:{postgres}/postgres")
+    patch.setenv(
+        "OFFBLOCK_POSTGRES_URL", f"postgresql+psycopg2://offblock@127.0.0.1:{postgres}/postgres"
+    )
 
 
 def two_airports(cli, settings):

@@ -1,6 +1,7 @@
 """The tables of a delay backtest: how good, what each idea adds, and what hindsight is worth."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -70,7 +71,11 @@ def ablation(
         }
         aucs = {step: [auc(labels, each[at]) for each in runs] for step, runs in chances.items()}
         for step in order:
-            row = {"horizon_minutes": horizon, "step": step, "auc": np.mean(aucs[step])}
+            row: dict[str, Any] = {
+                "horizon_minutes": horizon,
+                "step": step,
+                "auc": np.mean(aucs[step]),
+            }
             if len(aucs[step]) > 1:
                 row["seed_range"] = np.ptp(aucs[step])
             if rival := rivals.get(step):

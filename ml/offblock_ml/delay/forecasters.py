@@ -9,7 +9,6 @@ from scipy.special import expit, logit
 from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
 
 from offblock_ml.delay.inbound import InboundModel, carrier_flags, floats
 from offblock_ml.delay.minutes import Minutes
@@ -89,8 +88,6 @@ class RotationForecaster(BinaryClassifier):
         self.tree_rounds = tree_rounds
         self.seed = seed
 
-    # Matrices this narrow gain nothing from threads, and one thread makes the sums repeatable.
-    @threadpool_limits.wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
     def fit(
         self, X: pd.DataFrame, y: Any, days: Days, outcomes: pd.DataFrame | None = None
     ) -> Self:
@@ -103,9 +100,10 @@ class RotationForecaster(BinaryClassifier):
         self.columns_ = [n for n in frame if frame[n].notna().any() and not n.endswith("_rank")]
         matrix = self._matrix(frame, X)
         score = self._fit_members(matrix, lateness, days)
-        inputs, is_held = _calibration_inputs(score, frame), ~np.isnan(score)
+        is_held = ~np.isnan(score)
         weights = _recency(days, self.half_lives_days[0])[is_held]
-        inputs, labels, minutes, frame = (x[is_held] for x in (inputs, labels, minutes, frame))
+        labels, minutes, frame = labels[is_held], minutes[is_held], frame[is_held]
+        inputs = _calibration_inputs(score[is_held], frame)
         self.calibration_ = LogisticRegression(solver="newton-cholesky")
         chances = self.calibration_.fit(inputs, labels, weights).predict_proba(inputs)[:, 1]
         self.minutes_ = Minutes().fit(chances, _clues(frame), labels, minutes)
@@ -116,7 +114,9 @@ class RotationForecaster(BinaryClassifier):
         matrix = self._matrix(frame, X)
         score = expit(self.nets_.logits(matrix))
         if self.trees_:
-            score += TREE_SHARE * (np.mean([t.predict(matrix) for t in self.trees_], axis=0) - score)
+            score += TREE_SHARE * (
+                np.mean([t.predict(matrix) for t in self.trees_], axis=0) - score
+            )
         inputs = _calibration_inputs(score, frame)
         return np.asarray(self.calibration_.predict_proba(inputs)[:, 1].round(7))
 

@@ -5,12 +5,14 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import expit, logit
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 
 from offblock_ml.examples import Floats
 from offblock_ml.metrics import SURE
+from offblock_ml.mlp_network import Array
 
 ON_TIME_STEPS = (-20, -10, -5, -2, 1, 5, 10)
 LATE_STEPS = (15, 20, 30, 45, 60, 90, 120, 180, 300)
@@ -29,9 +31,11 @@ class Minutes(BaseEstimator):
     still teaches the late chain. A quantile that falls among its on-time flights is then unknown.
     """
 
-    def fit(self, chances: Floats, clues: Floats, is_late: Floats, minutes: Floats) -> Self:
+    def fit(
+        self, chances: Floats, clues: Floats, is_late: NDArray[np.bool_], minutes: Array
+    ) -> Self:
         inputs = _inputs(chances, clues)
-        is_late, is_timed = is_late.astype(bool), ~np.isnan(minutes)
+        is_timed = ~np.isnan(minutes)
         self.late_ = _chain(inputs[is_late & is_timed], minutes[is_late & is_timed], LATE_STEPS)
         # A provider that mentions only delays gives a biased few of the on-time flights' minutes.
         self.knows_on_time_ = bool((~is_late).any() and is_timed[~is_late].mean() > 0.5)
@@ -65,7 +69,7 @@ def _inputs(chances: Floats, clues: Floats) -> Floats:
     return np.column_stack([odds, np.maximum(odds, 0), clues])
 
 
-def _chain(inputs: Floats, minutes: Floats, steps: tuple[int, ...]) -> Floats:
+def _chain(inputs: Floats, minutes: Array, steps: tuple[int, ...]) -> Floats:
     """One row of coefficients, with the intercept last, for each step after the first."""
     links = np.zeros((len(steps) - 1, inputs.shape[1] + 1))
     for link, (here, there) in zip(links, pairwise(steps), strict=True):

@@ -10,6 +10,8 @@ from offblock.home import Home
 
 REDIS_URL = "OFFBLOCK_REDIS_URL"
 POSTGRES_URL = "OFFBLOCK_POSTGRES_URL"
+# Dagster installs psycopg2, which is no longer the driver that SQLAlchemy assumes.
+POSTGRES_SCHEME = "postgresql+psycopg2://"
 
 
 class ClusterSettings(settings.Section):
@@ -24,6 +26,8 @@ def is_enabled(home: Home) -> bool:
         raise OffblockError('`[cluster]` is enabled. Install its extra: pip install ".[cluster]"')
     if missing := [name for name in (REDIS_URL, POSTGRES_URL) if not os.environ.get(name)]:
         raise OffblockError(f"`[cluster]` is enabled. Set {' and '.join(missing)}.")
+    if not os.environ[POSTGRES_URL].startswith(POSTGRES_SCHEME):
+        raise OffblockError(f"{POSTGRES_URL} must start with {POSTGRES_SCHEME}")
     return True
 
 

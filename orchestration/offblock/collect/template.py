@@ -31,6 +31,8 @@ def render(airports: Sequence[Airport]) -> str:
     for service in offered(airports):
         lines += ["", *(f"# {line}" for line in textwrap.wrap(about(service), 96))]
         lines += [f"[sources.{service.name}]", "enabled = false", *_defaults(service)]
+    lines += ["", "# US on-time data, a zip a month. Terms: US government work, public domain."]
+    lines += ["[bts]", "enabled = false", "", "[alerts]", '# webhook_url = "https://..."']
     return "\n".join(lines) + "\n"
 
 

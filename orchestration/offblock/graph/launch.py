@@ -60,11 +60,12 @@ def launch(
 def execute(home: Home, job: str, run_config: dict[str, Any], tags: dict[str, str]) -> Result:
     """Run any job to its end: here, or on the workers if the home has a cluster."""
     options: dict[str, Any] = {"run_config": run_config | {"loggers": QUIET}, "tags": tags}
+    which: dict[str, Any] = {"root": str(home.root), "name": job}
     with dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster:
         if cluster.is_enabled(home):
-            recipe = dg.build_reconstructable_job(__name__, "job_of", (str(home.root), job))
+            recipe = dg.build_reconstructable_job(__name__, "job_of", reconstructable_kwargs=which)
             return dg.execute_job(recipe, dagster, **options)
-        here = job_of(str(home.root), job)
+        here = job_of(**which)
         return here.execute_in_process(instance=dagster, raise_on_error=False, **options)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from offblock import clock
 from offblock.home import Home
-from offblock.models.journal import Journal
+from offblock.records.store import Journal
 
 if TYPE_CHECKING:
     from offblock.models.registry import Version

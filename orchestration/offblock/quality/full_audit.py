@@ -1,4 +1,4 @@
-"""`offblock audit`: the leak audit of every task, on a fresh private build. It publishes nothing."""
+"""`offblock audit`: the leak audit of every task, on a fresh private build."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime

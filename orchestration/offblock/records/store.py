@@ -84,5 +84,12 @@ class Journal:
     def entries(self) -> list[dict[str, Any]]:
         return [read_json(path) for path in self._paths()]
 
+    def newest_first(self, after: int = 0) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Each entry numbered above `after`, with its number. Files are opened only as needed."""
+        for path in reversed(self._paths()):
+            if int(path.stem) <= after:
+                return
+            yield int(path.stem), read_json(path)
+
     def _paths(self) -> list[Path]:
         return sorted(self.folder.glob("[0-9]*.json"))

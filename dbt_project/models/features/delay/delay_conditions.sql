@@ -5,10 +5,6 @@
     'carrier': {'columns': ['carrier'], 'hours': [3, 24]},
     'far_end': {'columns': ['other_airport'], 'hours': [6]},
 } %}
-{% set means = {
-    'departure': ['departure_minutes', 'departed'],
-    'arrival': ['arrival_minutes', 'arrived'],
-} %}
 
 with
 {% for name, group in groups.items() %}
@@ -24,22 +20,15 @@ with
             asked.group_key,
             asked.cutoff_at,
             {% for hours in group.hours %}
-                {% set recent %}(latest.COUNTER - coalesce(before_{{ hours }}.COUNTER, 0)){% endset %}
-                {% for title, (total, count) in means.items() %}
-                    ({{ recent | replace('COUNTER', total) }}
-                        / ({{ recent | replace('COUNTER', count) }} + 2))::float
-                        as {{ name }}_{{ title }}_{{ hours }}h_minutes,
+                {% for way, count in [('departure', 'departed'), ('arrival', 'arrived')] %}
+                    {{ mean_in_last(hours, way ~ '_minutes', count) }}
+                        as {{ name }}_{{ way }}_{{ hours }}h_minutes,
                 {% endfor %}
-                {% if loop.last %}
-                    (({{ recent | replace('COUNTER', 'set_off_minutes') }}
-                        + {{ recent | replace('COUNTER', 'delivered_minutes') }})
-                        / ({{ recent | replace('COUNTER', 'set_off') }}
-                            + {{ recent | replace('COUNTER', 'delivered') }} + 2))::float
-                        as {{ name }}_away_{{ hours }}h_minutes,
-                    {{ recent | replace('COUNTER', 'cancelled') }}::integer
-                        as {{ name }}_cancelled_{{ hours }}h,
-                {% endif %}
             {% endfor %}
+            {% set hours = group.hours[-1] %}
+            {{ mean_in_last(hours, 'away_minutes', 'away') }}
+                as {{ name }}_away_{{ hours }}h_minutes,
+            {{ in_last(hours, 'cancelled') }}::integer as {{ name }}_cancelled_{{ hours }}h,
             latest.departures_overdue::integer as {{ name }}_departures_overdue,
             latest.arrivals_overdue::integer as {{ name }}_arrivals_overdue,
             latest.inbound_late::integer as {{ name }}_inbound_late
@@ -59,9 +48,11 @@ with
 select
     subjects.flight_id,
     subjects.cutoff_at,
-    {% for name in groups %}
-        coalesce(columns({{ name }}_state.* exclude (group_key, cutoff_at)), 0),
-    {% endfor %}
+{% for name in groups %}
+    coalesce(
+        columns({{ name }}_state.* exclude (group_key, cutoff_at)), 0
+    ){{ ',' if not loop.last }}    
+{% endfor %}
 from {{ ref('delay_subjects') }} as subjects
 {% for name, group in groups.items() %}
     left join {{ name }}_state

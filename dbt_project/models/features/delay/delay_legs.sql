@@ -19,7 +19,9 @@ ends as (
         if(is_departure, schedules.scheduled_departure_at, schedules.scheduled_arrival_at)
             as scheduled_at
     from (
-        select *, unnest([origin, destination]) as airport
+        select
+            *,
+            unnest([origin, destination]) as airport
         from {{ ref('fct_schedules') }}
         where {{ in_reach() }}
     ) as schedules

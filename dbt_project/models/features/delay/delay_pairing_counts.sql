@@ -23,10 +23,10 @@ ages as (
         days.history_date - age.days::integer as known_date,
         {{ recency('age.days', 7) }} as slow,
         {{ recency('age.days', 1.5) }} as fast,
-        {% for ahead in range(3) %}
-            if((age.days + {{ ahead }}) % 7 = 0, {{ recency('age.days', 14) }}, 0)
-                as weekly_{{ ahead }},
-        {% endfor %}
+    {% for ahead in range(3) %}
+        if((age.days + {{ ahead }}) % 7 = 0, {{ recency('age.days', 14) }}, 0)
+            as weekly_{{ ahead }}{{ ',' if not loop.last }}
+    {% endfor %}
     from (select distinct history_date from {{ ref('delay_subjects') }}) as days
     cross join range(1, 29) as age (days)
 )

@@ -29,7 +29,9 @@ with sightings as (
 
 -- An aircraft's earlier movements are looked for on the same day and the day before.
 earlier as (
-    select *, unnest([actual_at::date, actual_at::date + 1]) as search_date
+    select
+        *,
+        unnest([actual_at::date, actual_at::date + 1]) as search_date
     from sightings
 ),
 

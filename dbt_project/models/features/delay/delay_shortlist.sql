@@ -81,7 +81,9 @@ weighed as (
     from nearby
     {% for name, pair_key in counts.items() %}
         left join {{ ref('delay_pairing_counts') }} as {{ name }}
-            on {{ pair_key }} = {{ name }}.pair_key and nearby.history_date = {{ name }}.history_date
+            on
+                {{ pair_key }} = {{ name }}.pair_key
+                and nearby.history_date = {{ name }}.history_date
     {% endfor %}
 )
 

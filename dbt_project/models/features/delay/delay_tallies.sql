@@ -3,8 +3,7 @@
 
 {% set counters = [
     'departed', 'departed_late', 'departure_minutes', 'cancelled', 'arrived', 'arrival_minutes',
-    'set_off', 'set_off_minutes', 'delivered', 'delivered_minutes',
-    'departures_overdue', 'arrivals_overdue', 'inbound_late'
+    'away', 'away_minutes', 'departures_overdue', 'arrivals_overdue', 'inbound_late'
 ] %}
 
 with legs as (
@@ -14,11 +13,11 @@ with legs as (
         least(given_up_at, known_at, if(departure_status = 'cancelled', departure_known_at, null))
             as settled_at,
         greatest({{ plus_minutes('scheduled_at', 10) }}, schedule_known_at) as overdue_at
-    from {{ ref('delay_legs') }} as listed
+    from {{ ref('delay_legs') }}
     where flight_date >= (select min(cutoff_at)::date - 5 from {{ ref('delay_subjects') }})
 ),
 
--- A fact that arrives a day late says nothing about the present.
+-- A fact that arrives a day late says nothing about the present. `away` is a flight's other end.
 {% set group = 'airport, is_simulated, carrier, other_airport' %}
 {% set is_news = '< scheduled_at + interval 1 day' %}
 
@@ -30,8 +29,8 @@ events as (
         (is_departure and is_late)::integer as departed_late,
         if(is_departure, {{ tamed('delay_minutes') }}, 0) as departure_minutes,
         (departure_status = 'cancelled')::integer as cancelled,
-        (not is_departure and departure_delay_minutes is not null)::integer as set_off,
-        if(is_departure, 0, {{ tamed('departure_delay_minutes') }}) as set_off_minutes
+        (not is_departure and departure_delay_minutes is not null)::integer as away,
+        if(is_departure, 0, {{ tamed('departure_delay_minutes') }}) as away_minutes
     from legs
     where departure_known_at {{ is_news }}
 
@@ -42,8 +41,8 @@ events as (
         arrival_known_at as known_at,
         (not is_departure)::integer as arrived,
         if(is_departure, 0, {{ tamed('arrival_delay_minutes') }}) as arrival_minutes,
-        is_departure::integer as delivered,
-        if(is_departure, {{ tamed('arrival_delay_minutes') }}, 0) as delivered_minutes
+        is_departure::integer as away,
+        if(is_departure, {{ tamed('arrival_delay_minutes') }}, 0) as away_minutes
     from legs
     where arrival_known_at {{ is_news }} and arrival_delay_minutes is not null
 
@@ -84,9 +83,10 @@ grouped as (
 select
     group_key,
     known_at,
-    {% for counter in counters %}
-        (sum(coalesce(sum({{ counter }}), 0)::double) over so_far)::integer as {{ counter }},
-    {% endfor %}
+{% for counter in counters %}
+    (sum(coalesce(sum({{ counter }}), 0)::double) over so_far)::integer
+        as {{ counter }}{{ ',' if not loop.last }}
+{% endfor %}
 from grouped
 group by group_key, known_at
 window so_far as (partition by group_key order by known_at rows unbounded preceding)

@@ -52,9 +52,9 @@ ages as (
 select
     daily.group_key,
     ages.history_date,
-    {% for column in ['relaxed', 'own_minutes', 'pressed', 'turn_minutes'] %}
-        sum(ages.weight * daily.{{ column }}) / 1000 as {{ column }},
-    {% endfor %}
+{% for column in ['relaxed', 'own_minutes', 'pressed', 'turn_minutes'] %}
+    sum(ages.weight * daily.{{ column }}) / 1000 as {{ column }}{{ ',' if not loop.last }}
+{% endfor %}
 from daily
 inner join ages on daily.paired_date = ages.paired_date
 group by daily.group_key, ages.history_date

@@ -8,10 +8,11 @@ select
         'estimated_departure_at', 'estimated_arrival_at', 'tail_number', 'departure_gate',
         'arrival_gate', 'aircraft_type'
     ] %}
-        last_value({{ column }} ignore nulls) over so_far as {{ column }},
-    {% endfor %}
+    last_value({{ column }} ignore nulls) over so_far as {{ column }}{{ ',' if not loop.last }}
+{% endfor %}
 from {{ ref('fct_flight_updates') }}
-where flight_date between
+where
+    flight_date between
     (select min(flight_date) - 3 from {{ ref('delay_subjects') }})
     and (select max(flight_date) + 2 from {{ ref('delay_subjects') }})
 window so_far as (partition by flight_id order by known_at rows unbounded preceding)

@@ -89,7 +89,7 @@ sources:
       - name: delay_predictions
         description: >
           The log of issued predictions, up to the last nightly run. A flight has a row for each
-          time that its forecast moved by half a point or more.
+          time that its forecast moved by half a point, or entered a new band of lead time.
         config:
           meta:
             written_by: score

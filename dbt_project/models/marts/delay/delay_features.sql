@@ -21,7 +21,8 @@ select
     subjects.airport,
     subjects.is_simulated,
     subjects.scheduled_departure_at,
-    greatest(subjects.known_at, congestion.known_at, weather.known_at, updates.known_at) as known_at,
+    greatest(subjects.known_at, congestion.known_at, weather.known_at, updates.known_at)
+        as known_at,
     {{ minutes_between('subjects.cutoff_at', 'subjects.scheduled_departure_at') }}
         as horizon_minutes,
     subjects.carrier,

@@ -17,11 +17,23 @@ arrivals as (
 
 -- Every naming of an arrival's aircraft: by a live source, or by its departure or arrival.
 named as (
-    select flight_id, tail_number, known_at from {{ ref('delay_updates') }}
+    select
+        flight_id,
+        tail_number,
+        known_at
+    from {{ ref('delay_updates') }}
     union all
-    select flight_id, departure_tail_number, departure_known_at from arrivals
+    select
+        flight_id,
+        departure_tail_number,
+        departure_known_at
+    from arrivals
     union all
-    select flight_id, tail_number, known_at from arrivals
+    select
+        flight_id,
+        tail_number,
+        known_at
+    from arrivals
 ),
 
 -- Where a live source has named the departure's aircraft, its inbound is that aircraft's last.
@@ -36,7 +48,9 @@ assigned as (
             as ground_minutes
     from subjects
     inner join named
-        on subjects.assigned_tail_number = named.tail_number and subjects.cutoff_at >= named.known_at
+        on
+            subjects.assigned_tail_number = named.tail_number
+            and subjects.cutoff_at >= named.known_at
     inner join arrivals
         on
             named.flight_id = arrivals.flight_id
@@ -68,16 +82,25 @@ inferred as (
     inner join {{ ref('delay_shortlist') }} as shortlist
         using (flight_id, history_date, schedule_seen_at)
     anti join left_again
-        on shortlist.inbound_id = left_again.inbound_id and subjects.cutoff_at >= left_again.known_at
+        on
+            shortlist.inbound_id = left_again.inbound_id
+            and subjects.cutoff_at >= left_again.known_at
     anti join assigned
         on subjects.flight_id = assigned.flight_id and subjects.cutoff_at = assigned.cutoff_at
     qualify candidate_rank <= 8
 ),
 
 candidates as (
-    select *, false as is_assigned from inferred
+    select
+        *,
+        false as is_assigned
+    from inferred
     union all by name
-    select *, true as is_assigned, 1 as candidate_rank from assigned
+    select
+        *,
+        true as is_assigned,
+        1 as candidate_rank
+    from assigned
 ),
 
 -- From here on, each fact about an inbound is seen only if it was known at the cutoff.
@@ -87,8 +110,8 @@ seen as (
         subjects.flight_date,
         subjects.history_date,
         subjects.assigned_gate,
-        arrivals.carrier || ' ' || coalesce(arrivals.flight_number, 'from ' || arrivals.other_airport)
-            as inbound_flight,
+        arrivals.carrier || ' '
+        || coalesce(arrivals.flight_number, 'from ' || arrivals.other_airport) as inbound_flight,
         arrivals.block_minutes,
         coalesce(arrivals.known_at <= candidates.cutoff_at, false) as has_landed,
         coalesce(arrivals.departure_known_at <= candidates.cutoff_at, false) as has_set_off,
@@ -194,15 +217,18 @@ select
     seen.known_at
 from seen
 {% for kind in ['fleet', 'gate'] %}
-    left join (select * from habits where kind = '{{ kind }}' and is_usual) as usual_{{ kind }}
+    left join habits as usual_{{ kind }}
         on
-            seen.inbound_key = usual_{{ kind }}.flight_key
+            usual_{{ kind }}.kind = '{{ kind }}' and usual_{{ kind }}.is_usual
+            and seen.inbound_key = usual_{{ kind }}.flight_key
             and seen.history_date = usual_{{ kind }}.history_date
-    left join (select * from habits where kind = '{{ kind }}') as matching_{{ kind }}
+    left join habits as matching_{{ kind }}
         on
-            seen.flight_key = matching_{{ kind }}.flight_key
+            matching_{{ kind }}.kind = '{{ kind }}'
+            and seen.flight_key = matching_{{ kind }}.flight_key
             and seen.history_date = matching_{{ kind }}.history_date
-            and coalesce(seen.known_{{ kind }}, usual_{{ kind }}.choice) = matching_{{ kind }}.choice
+            and coalesce(seen.known_{{ kind }}, usual_{{ kind }}.choice)
+            = matching_{{ kind }}.choice
 {% endfor %}
 left join {{ ref('delay_records') }} as records
     on seen.inbound_slot_key = records.group_key and seen.history_date = records.history_date

@@ -9,7 +9,7 @@ from offblock.models.training import Champion, champion
 from offblock.records import predictions
 from offblock.run import Run
 from offblock.tasks.delay import learning, reasons
-from offblock.tasks.delay.scope import TASK, Airport
+from offblock.tasks.delay.scope import TASK, TRAINING_HORIZONS, Airport
 from offblock.warehouse import issued, tables
 from offblock.warehouse.connection import Connection, literal
 from offblock_ml.delay.forecasters import RotationForecaster
@@ -67,6 +67,11 @@ def issue(run: Run, con: Connection, rows: pd.DataFrame) -> int:
     issued.sync(run.home, con, TASK, "marts.delay_predictions")
     history = """from marts.delay_predictions semi join marts.delay_board using (flight_id)
         where flight_date >= (select min(flight_date) from marts.delay_board)"""
+    # The scoreboard judges every flight in every band of lead time, not only those that moved.
+    same_band = " and ".join(
+        f"(board.horizon_minutes < {least}) = (latest.horizon_minutes < {least})"
+        for least, _ in TRAINING_HORIZONS
+    )
     changed = con.execute(
         f"""select board.* from marts.delay_board as board
         anti join (
@@ -77,6 +82,7 @@ def issue(run: Run, con: Connection, rows: pd.DataFrame) -> int:
             and board.scheduled_departure_at = latest.scheduled_departure_at
             and board.model_version = latest.model_version
             and abs(board.probability - latest.probability) < {LEAST_CHANGE}
+            and {same_band}
         order by scheduled_departure_at, flight_id"""
     ).df()
     if len(changed):

@@ -1,5 +1,8 @@
 """The delay models' rows and recipes, the same for the nightly job, rescoring and the backtest."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -25,7 +28,7 @@ SHORT_LEAD_MINUTES = 200
 
 def lineup(airport: Airport) -> Lineup:
     prior = PRIORS.get(airport.iata, USUAL_PRIOR)
-    recipes = {
+    recipes: dict[str, Callable[[], Any]] = {
         BASELINE: lambda: ScheduleForecaster(Ladder(prior=prior)),
         "hybrid": lambda: ScheduleForecaster(Hybrid()),
         "mlp": lambda: RotationForecaster(half_lives_days=(120,), tree_rounds=0),
