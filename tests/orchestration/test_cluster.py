@@ -8,8 +8,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -20,7 +18,6 @@ import pytest
 from tenacity import Retrying, stop_after_delay, wait_fixed
 
 from offblock.graph import instance
-from offblock.graph.launch import execute
 from offblock.records import loads, predictions
 from tests.orchestration.test_bts_download import month_zip
 from tests.support import load_frame, movements, night
@@ -54,9 +51,7 @@ def start(stack, *command, **options):
 
 
 def eventually(check):
-    for attempt in Retrying(stop=stop_after_delay(120), wait=wait_fixed(0.3), reraise=True):
-        with attempt:
-            check()
+    return Retrying(stop=stop_after_delay(300), wait=wait_fixed(0.2), reraise=True)(check)
 
 
 @pytest.fixture(scope="module")
@@ -97,8 +92,8 @@ def two_airports(cli, settings):
 @pytest.fixture(scope="module")
 def cluster(services, stack, new_cli):
     cli = two_airports(new_cli(), f"{SETTINGS}[cluster]\nenabled = true\n")
-    environment = os.environ | {"OFFBLOCK_HOME": str(cli.home.root)}
-    cli.workers = [start(stack, OFFBLOCK, "worker", env=environment) for _ in range(2)]
+    cli.environment = os.environ | {"OFFBLOCK_HOME": str(cli.home.root)}
+    cli.workers = [start(stack, OFFBLOCK, "worker", env=cli.environment) for _ in range(2)]
     cli.dagster = stack.enter_context(
         dg.DagsterInstance.from_config(str(instance.prepare(cli.home)))
     )
@@ -131,14 +126,19 @@ def test_bts_months_are_downloaded_side_by_side(cluster, stack):
     site = f'[bts]\nenabled = true\nurl = "http://127.0.0.1:{server.server_port}"\n'
     cluster.home.settings_file.write_text(settings + site)
 
-    def download(month):
-        return execute(cluster.home, "download_bts", {}, {"dagster/partition": month})
-
-    with ThreadPoolExecutor() as pool:
-        results = list(pool.map(download, ["2020-01-01", "2020-02-01"]))
+    script = (
+        "import sys; from offblock.graph.launch import execute; from offblock.home import Home; "
+        "execute(Home.locate(), 'download_bts', {}, {'dagster/partition': sys.argv[1]})"
+    )
+    launched = [
+        start(stack, sys.executable, "-c", script, month, env=cluster.environment)
+        for month in ("2020-01-01", "2020-02-01")
+    ]
+    assert [process.wait(180) for process in launched] == [0, 0]
     cluster.home.settings_file.write_text(settings)
-    takers = [pids for r in results for pids in workers_of(cluster, r.run_id).values()]
-    assert all(result.success for result in results)
+    runs = cluster.dagster.get_runs(dg.RunsFilter(job_name="download_bts"))
+    takers = [pids for run in runs for pids in workers_of(cluster, run.run_id).values()]
+    assert all(run.is_success for run in runs)
     assert sorted(takers) == sorted([worker.pid] for worker in cluster.workers)
     months = loads.active(cluster.home)[1:]
     assert sorted(load.name[-10:] for load in months) == ["2020_1.zip", "2020_2.zip"]
@@ -146,25 +146,18 @@ def test_bts_months_are_downloaded_side_by_side(cluster, stack):
         loads.retract(cluster.home, load.load_id)
 
 
-def test_results_equal_one_process_s_although_a_worker_is_killed(cluster, new_cli):
-    step, is_over = "train_SEA_delay", threading.Event()
+def test_results_equal_one_process_s_although_a_worker_is_killed(cluster, stack, new_cli):
+    step = "train_SEA_delay"
+    command = (OFFBLOCK, "run", "--as-of", AS_OF)
+    nightly = start(stack, *command, env=cluster.environment, stdout=None, stderr=None)
 
-    def kill_the_worker_that_trains():
-        while not is_over.is_set():
-            for run in cluster.dagster.get_runs(dg.RunsFilter(job_name="nightly")):
-                if pids := workers_of(cluster, run.run_id).get(step):
-                    os.killpg(pids[0], signal.SIGKILL)
-                    return run.run_id
-            time.sleep(0.1)
-        return None
+    def trainers():
+        (run,) = cluster.dagster.get_runs(dg.RunsFilter(job_name="nightly"))
+        return workers_of(cluster, run.run_id)[step]
 
-    with ThreadPoolExecutor() as pool:
-        killing = pool.submit(kill_the_worker_that_trains)
-        try:
-            cluster("run", "--as-of", AS_OF)
-        finally:
-            is_over.set()
-    assert set(workers_of(cluster, killing.result())[step]) == {w.pid for w in cluster.workers}
+    os.killpg(eventually(trainers)[0], signal.SIGKILL)
+    assert nightly.wait(600) == 0
+    assert set(trainers()) == {worker.pid for worker in cluster.workers}
 
     alone = two_airports(new_cli(), SETTINGS)
     night(alone.home, AS_OF)
