@@ -155,7 +155,9 @@ def test_results_equal_one_process_s_although_a_worker_is_killed(cluster, stack,
         (run,) = cluster.dagster.get_runs(dg.RunsFilter(job_name="nightly"))
         return workers_of(cluster, run.run_id)[step]
 
-    os.killpg(eventually(trainers)[0], signal.SIGKILL)
+    taken = eventually(lambda: trainers() if nightly.poll() is None else None)
+    assert taken, "the run ended before it trained"
+    os.killpg(taken[0], signal.SIGKILL)
     assert nightly.wait(600) == 0
     assert set(trainers()) == {worker.pid for worker in cluster.workers}
 

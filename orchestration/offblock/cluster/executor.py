@@ -60,8 +60,11 @@ class _Step:
 class _Executor(CeleryExecutor):
     def execute(self, plan_context: Any, execution_plan: Any) -> Iterator[Any]:
         held: AbstractContextManager[object] = nullcontext()
-        if "run" in plan_context.job.get_definition().required_resource_keys:
-            config = plan_context.resolved_run_config.resources["run"].config
+        job = plan_context.job.get_definition()
+        if "run" in job.required_resource_keys:
+            config = dg.validate_run_config(job, plan_context.run_config)["resources"]["run"][
+                "config"
+            ]
             run = run_of(config, plan_context.dagster_run, plan_context.instance)
             held = writing(run, plan_context.instance)
         with held:
