@@ -1,9 +1,6 @@
 """The MLP beside scikit-learn's, and the whole five-seed study, on simulated bookings."""
 
 import os
-import resource
-import subprocess
-import sys
 import time
 import warnings
 from pathlib import Path
@@ -19,6 +16,7 @@ from offblock.tasks.load_factor import simulator
 from offblock.warehouse import dbt
 from offblock_ml.metrics import log_losses
 from offblock_ml.mlp import Mlp
+from tests.benchmarks.costs import OFFBLOCK, measure
 
 EPOCHS, BATCH, L2 = 30, 128, 1e-3
 
@@ -58,18 +56,11 @@ def study(folder):
     home = Home(folder)
     simulator.simulate().load_into(home)
     dbt.manifest(home)
-    command = [Path(sys.executable).with_name("offblock"), "backtest", "load-factor"]
-    start = time.perf_counter()
-    subprocess.run(
-        [*command, "--from", "2024-01-01", "--to", "2024-12-31"],
-        env=os.environ | {"OFFBLOCK_HOME": str(folder)},
-        check=True,
+    os.environ["OFFBLOCK_HOME"] = str(folder)
+    cost = measure(
+        OFFBLOCK, "backtest", "load-factor", "--from", "2024-01-01", "--to", "2024-12-31"
     )
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(
-        f"Study: {time.perf_counter() - start:.1f} s, {used.ru_utime + used.ru_stime:.1f} s of CPU "
-        "(target: 35 s on 2 cores)"
-    )
+    print(f"{cost.out}\nStudy: {cost} (target: 35 s on 2 cores)")
 
 
 if __name__ == "__main__":

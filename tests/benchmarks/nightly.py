@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from tests.benchmarks.us_year import OFFBLOCK, measure
+from tests.benchmarks.costs import OFFBLOCK, measure
 from tests.support import REAL_DATA
 
 SEA = REAL_DATA / "sea-2015"
