@@ -24,7 +24,7 @@ from offblock.tasks.delay import learning, scope
 from offblock.warehouse import tables
 from offblock.warehouse.connection import connect
 from offblock_ml.examples import fit, probability
-from tests.benchmarks.monitors_sfo import replayed
+from tests.benchmarks.replaying import replayed
 from tests.support import REAL_DATA, utc
 
 LOADS = [("flights", "sea-2015/flights.csv.gz"), ("weather", "sea-2015/weather.csv.gz")]
