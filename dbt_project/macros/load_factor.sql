@@ -4,11 +4,6 @@
 {%- endmacro %}
 
 
-{% macro start_of_day(day) -%}
-    make_timestamptz(epoch_us(({{ day }})::timestamp))
-{%- endmacro %}
-
-
 {# Bookings `days` out, on the straight line of a row of load_factor_spans that covers that day. #}
 {% macro bookings_at(days) -%}
     if(

@@ -11,7 +11,7 @@ select
     revenue,
     competitor_price,
     is_simulated,
-    {{ start_of_day('departure_date + 1') }} as known_at,
+    {{ start_of('departure_date + 1') }} as known_at,
     loaded_at
 from {{ ref('flight_day_versions') }}
 where not is_repeat and (is_cancelled or load_factor is not null)

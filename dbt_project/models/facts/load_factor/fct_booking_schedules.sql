@@ -39,6 +39,6 @@ select
     competitor_capacity,
     is_known_cancelled as is_cancelled,
     is_simulated,
-    {{ start_of_day('known_date') }} as known_at,
+    {{ start_of('known_date') }} as known_at,
     loaded_at
 from dated

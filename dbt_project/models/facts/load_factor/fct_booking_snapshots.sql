@@ -5,7 +5,7 @@ select
     bookings,
     capacity,
     is_simulated,
-    {{ start_of_day('departure_date - days_out') }} as known_at,
+    {{ start_of('departure_date - days_out') }} as known_at,
     loaded_at
 from {{ ref('booking_curve_rows') }}
 where leg_id is not null

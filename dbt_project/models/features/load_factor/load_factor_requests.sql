@@ -34,7 +34,7 @@ later as (
 
 select
     leg_id,
-    {{ start_of_day('departure_date - decision_days') }} as cutoff_at
+    {{ start_of('departure_date - decision_days') }} as cutoff_at
 from legs
 where cutoff_at <= {{ as_of() }}
 

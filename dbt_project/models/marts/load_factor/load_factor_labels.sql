@@ -1,7 +1,7 @@
 select
     outcomes.* exclude (loaded_at),
     outcomes.load_factor >= scope.full_at as is_full,
-    {{ start_of_day('outcomes.departure_date + 1') }} as departed_by_at,
+    {{ start_of('outcomes.departure_date + 1') }} as departed_by_at,
     outcomes.leg_id in (
         select leg_id from {{ source('marts', 'load_factor_overrides') }}
     ) as is_acted_on
