@@ -1,6 +1,6 @@
-"""Instants as users type and read them. SQL and models never read the clock."""
+"""Instants and days as users type and read them. SQL and models never read the clock."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time, timedelta
 
 from offblock.errors import OffblockError
 
@@ -29,3 +29,18 @@ def iso(instant: datetime) -> str:
 def stamp(instant: datetime) -> str:
     """A form for file names, which sorts in time order."""
     return instant.astimezone(UTC).strftime("%Y%m%dT%H%M%SZ")
+
+
+def midnight(day: date) -> datetime:
+    """The start of a UTC day."""
+    return datetime.combine(day, time(), UTC)
+
+
+def days_between(first: date, last: date) -> list[date]:
+    """Both ends included."""
+    return [first + timedelta(offset) for offset in range((last - first).days + 1)]
+
+
+def require_in_order(first: date, last: date) -> None:
+    if last < first:
+        raise OffblockError(f"--to {last} is before --from {first}.")

@@ -8,10 +8,12 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from xml.etree import ElementTree
 
+from offblock import clock
 from offblock.errors import OffblockError
 from offblock.readers import metar_text
 from offblock.readers.rows import Row
 from offblock.readers.tabular import Tabular
+from offblock.readers.values import SPREADSHEET_EPOCH
 
 ALIASES = {
     "report": ("metar", "raw_text", "rawOb", "raw", "report", "raw_metar"),
@@ -22,7 +24,6 @@ ALIASES["observed"] += ("time", "timestamp", "datetime", "date", "reportTime")
 # As NOAA's and Ogimet's text files date a report, on its line or the one above.
 LEADING_DATE = re.compile(r"(?:^|[ ,;\t\"])((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)(?=[ T\d,;\t]|$)")
 MONTH = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_]?(0[1-9]|1[0-2])(?:[-_]?\d\d)?(?!\d)")
-SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 
 def row(text: object, observed: object, issued: object = None) -> Row:
@@ -126,7 +127,7 @@ def _readings(spelling: Any) -> Iterator[datetime]:
         yield datetime.fromtimestamp(float(text), UTC)
         return
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
-        yield SPREADSHEET_EPOCH + timedelta(float(text.replace(",", ".")))
+        yield clock.midnight(SPREADSHEET_EPOCH) + timedelta(float(text.replace(",", ".")))
         return
     try:
         instants = [datetime.fromisoformat(text)]

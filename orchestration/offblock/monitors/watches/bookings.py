@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime, time, timedelta
+from datetime import timedelta
 
+from offblock import clock
 from offblock.monitors.base import Signal, Topic, Watch
 from offblock.run import Run
 from offblock.tasks.load_factor.scope import TASK, Scope
@@ -39,7 +40,7 @@ def _signals(run: Run, con: Connection) -> Iterator[Signal]:
     days = days.set_index("period_date")
     if not days.snapshots.any():
         return
-    newest = datetime.combine(days.index[days.snapshots > 0].max().date(), time(), UTC)
+    newest = clock.midnight(days.index[days.snapshots > 0].max().date())
     yield signals.freshness(topic, newest, run.as_of, MOST_HOURS)
     if run.as_of - newest > signals.RETIRED_AFTER:
         return

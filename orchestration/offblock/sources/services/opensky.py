@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from pydantic import Field, field_validator
@@ -74,7 +74,7 @@ class OpenSky(Service[Settings]):
         aside: list[Row] = []
         list(contracts.valid(Flight, entries, aside))
         contracts.require_mostly_valid(aside, len(entries))
-        if clock.now() < _midnight(want.day + timedelta(1)) + SETTLED_AFTER:
+        if clock.now() < clock.midnight(want.day + timedelta(1)) + SETTLED_AFTER:
             raise NotReadyError(f"{len(entries):,} provisional rows. More may come.")
 
     def rows(self, pull: StoredPull, memory: dict[object, object]) -> list[Row]:
@@ -108,7 +108,7 @@ class OpenSky(Service[Settings]):
 
 
 def _flights(session: Session, options: Settings, direction: str, day: date) -> list[Any]:
-    begin = int(_midnight(day).timestamp())
+    begin = int(clock.midnight(day).timestamp())
     params = {"airport": session.airport.icao, "begin": begin, "end": begin + 86399}
 
     def ask(*also_accept: int) -> Reply:
@@ -130,10 +130,6 @@ def _sign_in(session: Session, options: Settings) -> None:
     }
     reply = session.ask(options.token_url, form=form, is_kept=False)
     session.secrets["token"] = contracts.parse(Token, reply.body).access_token
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time(), UTC)
 
 
 SERVICE = OpenSky()

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pandas as pd
 
-from offblock import pipeline
+from offblock import clock, pipeline
 from offblock.errors import OffblockError
 from offblock.run import Run
 from offblock.tasks.booking_time import learning, scope
@@ -38,8 +38,7 @@ class Backtest:
 
 def backtest(run: Run, first: date, last: date, embargo_days: int | None = None) -> Backtest:
     """The weights are frozen at the first flight's cutoff, while the features keep updating."""
-    if last < first:
-        raise OffblockError(f"--to {last} is before --from {first}.")
+    clock.require_in_order(first, last)
     chosen = scope.settings_of(run.home)
     if embargo_days is not None:
         chosen = chosen.model_copy(update={"embargo_days": embargo_days})
@@ -89,7 +88,7 @@ def backtest(run: Run, first: date, last: date, embargo_days: int | None = None)
 
 
 def _rows(box: Sandbox, wanted: list[scope.Wanted], known_by: date) -> pd.DataFrame:
-    box.set_as_of(scope.midnight(known_by))
+    box.set_as_of(clock.midnight(known_by))
     scope.ask(box.con, wanted)
     box.build("marts.booking_time_features", "marts.booking_time_labels")
     return learning.labelled_rows(box.con)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from pydantic import Field
 
-from offblock import settings
+from offblock import clock, settings
 from offblock.home import Home
 from offblock.warehouse import tables
 from offblock.warehouse.connection import Connection, scalar
@@ -47,14 +47,6 @@ class Wanted:
     services_cutoff_at: str | None = None
 
 
-def midnight(day: date) -> datetime:
-    return datetime.combine(day, time(), UTC)
-
-
-def between(first: date, last: date) -> list[date]:
-    return [first + timedelta(offset) for offset in range((last - first).days + 1)]
-
-
 def last_training_day(con: Connection, as_of: datetime) -> date:
     """The last day with arrivals. While they are still coming in, the last whole month's end, so
     that the model is retrained monthly, as BTS publishes, and not every night."""
@@ -74,7 +66,8 @@ def training_days(con: Connection, chosen: BookingTimeSettings, last: date) -> l
         and not is_simulated and scheduled_departure_at < scheduled_arrival_at"""
     excess = max(scalar(con, query, first, last) - 1, 0) // chosen.most_training_rows
     return [
-        Wanted(day, chosen.embargo_days, 2 ** excess.bit_length()) for day in between(first, last)
+        Wanted(day, chosen.embargo_days, 2 ** excess.bit_length())
+        for day in clock.days_between(first, last)
     ]
 
 

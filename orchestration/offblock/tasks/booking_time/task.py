@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
-from offblock import code_version
+from offblock import clock, code_version
 from offblock.run import Run
 from offblock.sources import bts
 from offblock.tasks.base import Outcome, Task
@@ -39,7 +39,7 @@ class BookingTimeTask(Task):
         days.plan(con, MONTHS, _month_versions(con))
         last = scope.last_training_day(con, run.as_of)
         wanted = scope.training_days(con, scope.settings_of(run.home), last)
-        end = scope.midnight(last + timedelta(1)).isoformat()
+        end = clock.midnight(last + timedelta(1)).isoformat()
         wanted[-scope.SERVICE_DAYS :] = [
             replace(each, services_cutoff_at=end) for each in wanted[-scope.SERVICE_DAYS :]
         ]
@@ -98,7 +98,7 @@ def _day_versions(con: Connection, wanted: list[scope.Wanted]) -> dict[date, str
     flights, versions = days.versions(con, "flights"), {}
     for each in (each for each in wanted if each.day in flights):
         first = each.day - timedelta(each.embargo_days + scope.LOOKBACK_DAYS)
-        reach = scope.between(first, each.day + timedelta(scope.SERVICE_DAYS + 1))
+        reach = clock.days_between(first, each.day + timedelta(scope.SERVICE_DAYS + 1))
         versions[each.day] = code_version.digest(each, *map(flights.get, reach))
     return versions
 

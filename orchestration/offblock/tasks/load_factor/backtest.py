@@ -1,11 +1,12 @@
 """Trains on what was known at the first decision, then tests blind. It issues nothing."""
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
 
+from offblock import clock
 from offblock.errors import OffblockError
 from offblock.quality import gate
 from offblock.run import Run
@@ -48,8 +49,7 @@ class Backtest:
 
 def gather(run: Run, first: date, last: date) -> Flights:
     """Build the features of the test period, and of the training window before it."""
-    if last < first:
-        raise OffblockError(f"--to {last} is before --from {first}.")
+    clock.require_in_order(first, last)
     with run.connect() as con:
         gate.reopen(con, *all_tasks())
         if not raw.sync(run.home, con, run.as_of)["flight_days"]:
@@ -59,7 +59,7 @@ def gather(run: Run, first: date, last: date) -> Flights:
     dbt.build(run.home, [model.name for model in own if model.schema in ("staging", "facts")])
     first_decision = first - timedelta(scope.settings.decision_days)
     with sandbox(run.home) as box:
-        box.set_as_of(datetime.combine(last + timedelta(1), time(), UTC))
+        box.set_as_of(clock.midnight(last + timedelta(1)))
         scope.ask(box.con, first_decision, last)
         overrides.sync(run.home, box.con)
         box.build("marts.load_factor_features", "marts.load_factor_labels")
