@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+DAY = ["%Y-%m-%d"]
+
 AsOf = Annotated[
     str | None,
     typer.Option(
@@ -20,11 +22,11 @@ Airports = Annotated[
 Airport = Annotated[str, typer.Option(metavar="IATA", help="The airport.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV in place of a table.")]
 FirstDay = Annotated[
-    datetime, typer.Option("--from", formats=["%Y-%m-%d"], metavar="DATE", help="First local day.")
+    datetime, typer.Option("--from", formats=DAY, metavar="DATE", help="First local day.")
 ]
 LastDay = Annotated[
     datetime,
-    typer.Option("--to", formats=["%Y-%m-%d"], metavar="DATE", help="Last local day, inclusive."),
+    typer.Option("--to", formats=DAY, metavar="DATE", help="Last local day, inclusive."),
 ]
 Out = Annotated[
     Path | None, typer.Option(metavar="FILE.parquet", help="Also write every prediction here.")

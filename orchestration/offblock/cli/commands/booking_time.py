@@ -7,14 +7,13 @@ from typing import Annotated
 
 import typer
 
-from offblock.cli.options import Csv, FirstDay, LastDay, Out
+from offblock.cli.options import DAY, Csv, FirstDay, LastDay, Out
 from offblock.cli.output import advise, print_frame, print_table, progress, save_frame
 from offblock.errors import OffblockError
 from offblock.home import Home
 
 app = typer.Typer()
 backtest = typer.Typer()
-DAY = ["%Y-%m-%d"]
 
 
 @app.command()

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from offblock.cli.options import Csv, FirstDay, LastDay, Out
+from offblock.cli.options import DAY, Csv, FirstDay, LastDay, Out
 from offblock.cli.output import advise, print_frame, print_table, progress, save_frame
 from offblock.errors import OffblockError
 from offblock.home import Home
@@ -17,7 +17,6 @@ backtest = typer.Typer()
 bookings = typer.Typer(help="Load-factor scores, overrides and a simulator.", no_args_is_help=True)
 app.add_typer(bookings, name="bookings")
 
-DAY = ["%Y-%m-%d"]
 MOST_SIMULATED_DAYS = 30 * 366
 
 
