@@ -13,6 +13,8 @@ from offblock.records import store
 TRUSTED = ("offblock_ml.", "sklearn.", "numpy.", "scipy.sparse.", "scipy.special.")
 # scikit-learn's trees keep a function in a `partial`. skops checks that function like any type.
 TRUSTED_TYPES = ("functools.partial",)
+# Ends the message about a version that cannot serve. Callers with another remedy remove it.
+REMEDY = "`offblock run` retrains it."
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def load(home: Home, version: Version) -> dict[str, Any]:
             return dict(skops.io.load(path, trusted=trusted))
     except Exception as error:
         raise OffblockError(
-            f"Model {version.version} cannot be loaded ({error}). `offblock run` retrains it."
+            f"Model {version.version} cannot be loaded ({error}). {REMEDY}"
         ) from error
 
 

@@ -50,7 +50,7 @@ def champion(run: Run, task: str, scope: str) -> Champion:
 def loaded(run: Run, version: Version) -> Champion:
     if version.code_version != code_version.of_models():
         raise OffblockError(
-            f"Another version of Offblock trained {version.version}. `offblock run` retrains it."
+            f"Another version of Offblock trained {version.version}. {registry.REMEDY}"
         )
     kept = run.loaded_models.get((version.task, version.scope))
     if kept and kept.version.fitted_as == version.fitted_as:

@@ -43,7 +43,7 @@ def _hold(home: Home, version: Version, action: str, reason: str) -> Version:
     try:
         loaded(Run(home, clock.now()), version)
     except OffblockError as error:
-        cause = str(error).removesuffix("`offblock run` retrains it.")
+        cause = str(error).removesuffix(registry.REMEDY)
         raise OffblockError(f"{cause}It cannot serve, so the champion stays as it is.") from None
     decisions.decide(home, version, clock.now(), action, reason, is_held=True)
     return version

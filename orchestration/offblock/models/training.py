@@ -43,7 +43,7 @@ def retrain(run: Run, problem: Problem) -> Champion:
     try:
         current = champion(run, problem.task, problem.scope)
     except OffblockError as error:
-        trouble = str(error).removesuffix("`offblock run` retrains it.") if last else ""
+        trouble = str(error).removesuffix(registry.REMEDY) if last else ""
     if current and last and (last.is_held or not run.may_train):
         return current
     examples = problem.examples()
