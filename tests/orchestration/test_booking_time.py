@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from offblock.models.training import champion
+from offblock.models.serving import champion
 from offblock.run import Run
 from offblock.tasks.booking_time import learning, scope
 from offblock.warehouse.connection import connect

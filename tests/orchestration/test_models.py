@@ -14,7 +14,8 @@ from sklearn.linear_model import LogisticRegression
 
 from offblock import code_version, declarations
 from offblock.models import decisions, marts, registry
-from offblock.models.training import Problem, champion, retrain
+from offblock.models.serving import champion
+from offblock.models.training import Problem, retrain
 from offblock.monitors import forecasts
 from offblock.monitors.base import Topic
 from offblock.records import store

@@ -6,7 +6,7 @@ import pandas as pd
 import pyarrow as pa
 
 from offblock import airports, declarations
-from offblock.models.training import Champion
+from offblock.models.serving import Champion
 from offblock.tasks.booking_time import scope
 from offblock.warehouse import tables
 from offblock.warehouse.connection import Connection, scalar

@@ -69,7 +69,7 @@ class BookingTimeTask(Task):
         )
 
     def score(self, run: Run) -> Outcome:
-        from offblock.models.training import champion
+        from offblock.models.serving import champion
         from offblock.tasks.booking_time import learning
 
         with run.connect() as con:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from offblock import declarations
 from offblock.models import registry
-from offblock.models.training import Champion, champion
+from offblock.models.serving import Champion, champion
 from offblock.records import predictions
 from offblock.run import Run
 from offblock.tasks.load_factor import learning

@@ -59,7 +59,7 @@ class LoadFactorTask(Task):
         return Outcome(metrics=metrics)
 
     def score(self, run: Run) -> Outcome:
-        from offblock.models.training import champion
+        from offblock.models.serving import champion
         from offblock.tasks.load_factor import scoring
 
         with run.connect() as con:
