@@ -39,6 +39,7 @@ def scores(
 
 
 def show_scores(home: Home, day: date | None = None, csv: bool = False) -> None:
+    from offblock.tasks.load_factor.scope import NEWEST_REVISION
     from offblock.warehouse.connection import scalar
     from offblock.warehouse.published import open_published
 
@@ -50,7 +51,7 @@ def show_scores(home: Home, day: date | None = None, csv: bool = False) -> None:
         )
         result = con.execute(
             f"""select {"*" if csv else brief + ", is_simulated"} from load_factor_scores
-            where departure_date = ? qualify revision = max(revision) over (partition by leg_id)
+            where departure_date = ? {NEWEST_REVISION}
             order by probability desc, flight_no, route""",
             [day or scalar(con, latest)],
         )

@@ -11,8 +11,8 @@ from offblock.pages import charts, listing, responses, standing
 from offblock.pages.charts import Axis, Chart, Point, Series
 from offblock.pages.views.skill import RECENT_LOADS
 from offblock.pages.visit import NotFoundError, Question, Row, Visit
+from offblock.tasks.load_factor.scope import NEWEST_REVISION, TASK
 
-TASK = "load_factor"
 MOST_DATES = 90
 EMPTY = (
     "No flight has been scored. Load bookings with `offblock load bookings`, then `offblock run`."
@@ -102,8 +102,8 @@ def _scores(visit: Visit, asked: Asked) -> tuple[dt.date | None, list[Row], stan
     latest = next((row["departure_date"] for row in visit.rows(query)), None)
     day = latest and (asked.date or latest)
     scores = visit.rows(
-        """from load_factor_scores where departure_date = ?
-        qualify revision = max(revision) over (partition by leg_id)
+        f"""from load_factor_scores where departure_date = ?
+        {NEWEST_REVISION}
             and is_simulated = bool_and(is_simulated) over ()
         order by probability desc, flight_no, route""",
         day,

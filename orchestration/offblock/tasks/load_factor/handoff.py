@@ -7,7 +7,7 @@ from typing import Any
 from offblock import clock
 from offblock.records import store
 from offblock.run import Run
-from offblock.tasks.load_factor.scope import Scope, configured
+from offblock.tasks.load_factor.scope import NEWEST_REVISION, Scope, configured
 from offblock.warehouse.connection import Connection, records
 
 EXIT_CODES = {"complete": 0, "degraded": 3, "missing": 1}
@@ -21,9 +21,9 @@ def tonight(con: Connection, scope: Scope, today: date) -> list[dict[str, Any]]:
     """The newest revision for today's decisions, and for those caught up or revised today."""
     return records(
         con,
-        """select * exclude (leg_id) from marts.load_factor_scores
+        f"""select * exclude (leg_id) from marts.load_factor_scores
         where is_simulated = ? and (departure_date = ? or predicted_at::date = ?)
-        qualify revision = max(revision) over (partition by leg_id)
+        {NEWEST_REVISION}
         order by departure_date, flight_no, route""",
         scope.is_simulated,
         scope.decided_on(today),

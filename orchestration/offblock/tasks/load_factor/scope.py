@@ -14,6 +14,7 @@ from offblock.warehouse.connection import Connection, scalar
 
 TASK = "load_factor"
 SCORES, REFORECASTS = "load_factor_scores", "load_factor_reforecasts"
+NEWEST_REVISION = "qualify revision = max(revision) over (partition by leg_id)"
 NO_BOOKINGS = "No bookings are loaded. Add flight_day and booking_curve: `offblock load bookings`."
 
 

@@ -10,7 +10,7 @@ from offblock.models.serving import Champion, champion
 from offblock.records import predictions
 from offblock.run import Run
 from offblock.tasks.load_factor import learning
-from offblock.tasks.load_factor.scope import REFORECASTS, SCORES, TASK, Scope
+from offblock.tasks.load_factor.scope import NEWEST_REVISION, REFORECASTS, SCORES, TASK, Scope
 from offblock.warehouse import issued
 from offblock.warehouse.connection import Connection
 
@@ -67,7 +67,7 @@ def _unissued(run: Run, con: Connection, scope: Scope, mart: str, relation: str)
             as features
         left join (
             from marts.{mart} where departure_date >= $1
-            qualify revision = max(revision) over (partition by leg_id)
+            {NEWEST_REVISION}
         ) as latest using (leg_id)
         where features.departure_date >= $1 and features.days_out {relation} $2 and ({is_new})
         order by features.departure_date, features.flight_no, features.route, leg_id""",
