@@ -42,6 +42,11 @@ def last_id(home: Home) -> int:
     return max((int(folder.name) for folder in (home.records / "loads").glob("[0-9]*")), default=0)
 
 
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def add(
     home: Home,
     kind: str,
@@ -54,8 +59,7 @@ def add(
     """Record `path` unless `accept` raises. Returns its load, and whether that is new."""
     root = home.records / "loads"
     root.mkdir(parents=True, exist_ok=True)
-    with path.open("rb") as stream:
-        sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+    sha256 = sha256_of(path)
     with FileLock(root / ".lock"):
         earlier = history(home)
         for load in earlier:

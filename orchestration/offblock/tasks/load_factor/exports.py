@@ -1,6 +1,5 @@
 """Takes in the new files of the export folder."""
 
-import hashlib
 from pathlib import Path
 
 from offblock.errors import OffblockError
@@ -24,9 +23,7 @@ def take_in(home: Home, settings: LoadFactorSettings) -> None:
             paths, refused = [], [str(error)]
         for path in paths:
             try:
-                with path.open("rb") as stream:
-                    is_new = hashlib.file_digest(stream, "sha256").hexdigest() not in seen
-                if is_new:
+                if loads.sha256_of(path) not in seen:
                     files.load(home, "bookings", path, options=options)
             except (OffblockError, OSError) as error:
                 refused.append(str(error))
