@@ -1,7 +1,6 @@
 """A simulated Istanbul behind a loopback server, with a clock and faults that a test controls."""
 
 import json
-import threading
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -13,6 +12,7 @@ from offblock.collect import config, polling
 from offblock.simulators.istanbul.server import Server
 from offblock.simulators.istanbul.world import World
 from offblock.sources.services import all_services
+from tests.serving import running
 from tests.support import in_work, utc
 
 SECRETS = {
@@ -52,15 +52,12 @@ class Rig(Server):
 
 @contextmanager
 def rig(home, now, world=None):
-    with Rig(world or World([], []), home, now) as server, pytest.MonkeyPatch.context() as patch:
+    server = Rig(world or World([], []), home, now)
+    with running(server), pytest.MonkeyPatch.context() as patch:
         patch.setattr(clock, "now", lambda: server.now)
         for name, value in SECRETS.items():
             patch.setenv(name, value)
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+        yield server
 
 
 def board_page(rows, more=False, cursor=""):

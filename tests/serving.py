@@ -1,4 +1,4 @@
-"""Serves an application on a free loopback port."""
+"""Runs servers on loopback for the length of a block."""
 
 import socket
 import threading
@@ -21,3 +21,14 @@ def served(app):
         finally:
             server.should_exit = True
             thread.join()
+
+
+@contextmanager
+def running(server):
+    """For a server of `http.server`, which is closed afterwards."""
+    with server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,5 +1,4 @@
 import json
-import threading
 from datetime import date
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -11,6 +10,7 @@ from offblock.monitors import alerts, nightly, webhook
 from offblock.monitors.base import Signal, Topic, Trouble, Watch
 from offblock.run import Run
 from offblock.tasks.base import CORE, Task
+from tests.serving import running
 from tests.support import utc
 
 TOPIC = Topic("volume", "SEA", "movements")
@@ -30,14 +30,12 @@ def hook(home):
         def log_message(self, *arguments):
             pass
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with running(HTTPServer(("127.0.0.1", 0), Handler)) as server:
         server.status, server.received = 200, []
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         home.root.mkdir(parents=True)
         url = f"http://127.0.0.1:{server.server_port}/s3cret"
         home.settings_file.write_text(f'[alerts]\nwebhook_url = "{url}"\n')
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The monthly download, against a server on loopback."""
 
 import io
-import threading
 import zipfile
 from datetime import UTC, date, datetime
 from functools import partial
@@ -17,6 +16,7 @@ from offblock.records import loads
 from offblock.run import Run
 from offblock.sources import bts
 from offblock.tasks.booking_time.task import TASK
+from tests.serving import running
 
 NOW = datetime(2026, 11, 20, tzinfo=UTC)
 
@@ -47,15 +47,15 @@ def site(tmp_path, home, monkeypatch):
 
     (folder := tmp_path / "site").mkdir()
     monkeypatch.setattr(clock, "now", lambda: NOW)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with running(
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
+    ) as server:
         home.root.mkdir()
         home.settings_file.write_text(
             f'[bts]\nenabled = true\nmonths = 4\nurl = "http://127.0.0.1:{server.server_port}"'
         )
         publish.asked = asked
         yield publish
-        server.shutdown()
 
 
 def test_it_is_off_until_enabled(cli, site):
