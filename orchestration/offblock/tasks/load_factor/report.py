@@ -1,7 +1,5 @@
 """The study as one page that needs no network, with its table of runs beside it."""
 
-import base64
-import io
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import date
@@ -11,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
-from matplotlib.figure import Figure
 
 from offblock import clock, declarations
 from offblock.home import Home
@@ -19,15 +16,13 @@ from offblock.records import store
 from offblock.run import Run
 from offblock.tasks.load_factor import backtest, learning, simulator
 from offblock.tasks.load_factor.backtest import Backtest
+from offblock.tasks.load_factor.charts import SHOWN, panels
 from offblock_ml.load_factor import findings
 from offblock_ml.load_factor.matrix import Matrix
 from offblock_ml.load_factor.study import Study
-from offblock_ml.metrics import reliability
 from offblock_ml.mlp_checks import check_gradient
 from offblock_ml.mlp_network import Network
 
-SHOWN = ("pickup_rule", *findings.LEARNERS, "champion")
-COLOURS = dict(zip(SHOWN, ("#888888", "#0072b2", "#009e73", "#e69f00", "#d55e00"), strict=True))
 SIMULATED_STEP = findings.Step(simulator.STEP_ROUTES, simulator.STEP_DATE)
 
 
@@ -96,7 +91,7 @@ def _write(result: Backtest, step: findings.Step, folder: Path) -> Path:
         conclusions=conclusions(result, step),
         step=step,
         dropped=declarations.mart("load_factor_labels").named("outcome"),
-        plots=_plots(study, runs),
+        plots=panels(study, runs),
         tables={name: _as_text(table) for name, table in tables.items()},
     )
     with store.atomically(folder / "experiments.csv") as scratch:
@@ -138,40 +133,3 @@ def _gradient_check(study: Study) -> pd.DataFrame:
     network = Network.initial([X.shape[1], 32, 16, 1], np.random.default_rng(0), dtype="f8")
     groups = check_gradient(network, X, train.labels[:16].astype(float))
     return pd.DataFrame(asdict(g) | {"largest_error": f"{g.largest_error:.1e}"} for g in groups)
-
-
-def _plots(study: Study, runs: pd.DataFrame) -> str:
-    """Four panels, as a PNG in base 64."""
-    figure = Figure(figsize=(11, 7.5))
-    figure.subplots_adjust(0.07, 0.07, 0.98, 0.95, 0.2, 0.33)
-    pickup, calibration, epochs, sizes = figure.subplots(2, 2).ravel()
-    test = study.split.test
-    assert test.outcomes is not None
-    for market in test.features.market.value_counts().index[:8]:
-        rows = test.features.market == market
-        points = test.features.load_ratio[rows], test.outcomes.load_factor[rows]
-        pickup.plot(*points, ".", markersize=2, alpha=0.5, label=market.replace("$", r"\$"))
-    pickup.set(title="Pickup, test period", xlabel="bookings per seat", ylabel="final load factor")
-    calibration.plot([0, 1], [0, 1], color="black", linewidth=0.5)
-    for name in SHOWN:
-        bins = reliability(test.labels, study.first_seeds("test")[name].chances)
-        calibration.plot(bins.predicted, bins.observed, ".-", color=COLOURS[name], label=name)
-    calibration.set(title="Reliability, test period", xlabel="predicted", ylabel="observed")
-    for trial in study.trials:
-        if (trial.stage, trial.model) == ("validation", "mlp"):
-            for title, losses, colour in zip(
-                ("training", "validation"), np.array(trial.curve).T, ("grey", "C1"), strict=True
-            ):
-                label = None if trial.seed else title
-                epochs.plot(np.arange(len(losses)) + 1, losses, color=colour, label=label)
-    epochs.set(title="The MLP, a line for each seed", xlabel="epoch", ylabel="log loss")
-    sized = runs[runs.stage.isin(["size", "validation"]) & (runs.seed == 0)]
-    for name in findings.LEARNERS:
-        own = sized[sized.model == name].sort_values("training_rows")
-        sizes.plot(own.training_rows, own.log_loss, ".-", color=COLOURS[name], label=name)
-    sizes.set(title="Training size", xlabel="most recent rows", ylabel="validation log loss")
-    for axes in figure.axes:
-        axes.legend(frameon=False, markerscale=6 if axes is pickup else 1)
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=110)
-    return base64.b64encode(image.getvalue()).decode()
