@@ -12,6 +12,7 @@ from offblock.warehouse.connection import records
 from offblock.warehouse.published import open_published
 
 MISSED_AFTER = timedelta(hours=27)
+IF_MISSED = "Run `offblock run`, and check that the scheduler is up."
 
 
 def lines(home: Home, as_of: datetime | None) -> Iterator[Line]:
@@ -31,9 +32,8 @@ def lines(home: Home, as_of: datetime | None) -> Iterator[Line]:
         age = (as_of or clock.now()) - datetime.fromisoformat(nightly.as_of)
         if age > MISSED_AFTER:
             hours = age // timedelta(hours=1)
-            advice = "Run `offblock run`, and check that the scheduler is up."
             yield Line(
-                "schedule", "missed", f"The last run was {hours:,} hours ago. {advice}", True
+                "schedule", "missed", f"The last run was {hours:,} hours ago. {IF_MISSED}", True
             )
     yield from _published(home, is_expected=any(entry.finished_at for entry in entries))
 

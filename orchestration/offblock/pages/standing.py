@@ -10,7 +10,7 @@ from offblock.pages import formats
 from offblock.pages.visit import Row, Visit
 from offblock.tasks.base import CORE
 
-NIGHTLY = nightly.MISSED_AFTER, "Run `offblock run`, and check that the scheduler is up."
+NIGHTLY = nightly.MISSED_AFTER, nightly.IF_MISSED
 # The board is rescored every 15 minutes, except while a run is writing.
 RESCORED = timedelta(hours=1), "Run `offblock rescore`, or leave `offblock ui` up to do so."
 
