@@ -29,4 +29,5 @@ $(INSTALLED): pyproject.toml requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check uv==0.14.0
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 		--requirement requirements.txt --editable .
+	OFFBLOCK_CACHE= $(BIN)/python -c 'from offblock.warehouse import dbt; dbt.prepare_installation()'
 	touch $@

@@ -1,5 +1,6 @@
 """Made-up data and shortcuts that many tests share."""
 
+import os
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from offblock.run import Run
 from offblock.sources import files
 from offblock.warehouse.connection import connect, records
 
-REAL_DATA = Path(__file__).parents[2] / "shared" / "data"
+# Real data is not part of the project. docs/architecture.md says what this folder holds.
+REAL_DATA = Path(os.environ.get("OFFBLOCK_REAL_DATA") or Path(__file__).parents[2] / "shared/data")
 
 
 def real(name):

@@ -34,6 +34,18 @@ class Lineup:
     """Rows within so many days are correlated, and are resampled together."""
     fewest_days: int = 14
     fewest_rows: int = 1000
+    most_contest_rows: int = 1_000_000
+    """A held-back contest fits every recipe on the same sample of at most this many rows."""
+
+    def shortage(self, examples: Examples) -> str | None:
+        """Why only the baseline can be trusted with these rows, if that is so."""
+        days = len(np.unique(examples.days))
+        if days >= self.fewest_days and len(examples) >= self.fewest_rows:
+            return None
+        return (
+            f"Too little history for a contest: {days} of {self.fewest_days} days, "
+            f"{len(examples):,} of {self.fewest_rows:,} labelled rows."
+        )
 
 
 @dataclass(frozen=True)
@@ -52,19 +64,18 @@ class Choice:
 
 def choose(lineup: Lineup, examples: Examples, incumbent: str | None = None) -> Choice:
     """Fit every recipe before the held-back window, and judge them on it."""
+    if shortage := lineup.shortage(examples):
+        return Choice(lineup.baseline, shortage)
     days = np.unique(examples.days)
-    if len(days) < lineup.fewest_days or len(examples) < lineup.fewest_rows:
-        return Choice(
-            lineup.baseline,
-            f"Too little history for a contest: {len(days)} of {lineup.fewest_days} days, "
-            f"{len(examples):,} of {lineup.fewest_rows:,} labelled rows.",
-        )
     start = days[-min(lineup.holdout_days, len(days) // 3)]
     train = examples.where(examples.days < start - np.timedelta64(lineup.embargo_days, "D"))
     test = examples.where(examples.days >= start)
     if min(train.labels.sum(), (~train.labels).sum()) < FEWEST_OF_EACH_CLASS:
         return Choice(lineup.baseline, "Too few rows of one class for a contest.")
-    fitted = {name: fit(make(), train) for name, make in lineup.recipes.items()}
+    sample = train.where(
+        np.random.default_rng(0).permutation(len(train)) < lineup.most_contest_rows
+    )
+    fitted = {name: fit(make(), sample) for name, make in lineup.recipes.items()}
     chances = {name: probability(estimator, test.features) for name, estimator in fitted.items()}
     return replace(judge(lineup, test, chances, incumbent), estimators=fitted, fitted_on=train)
 

@@ -4,8 +4,11 @@ from datetime import date
 
 import pytest
 
+from offblock import pipeline
+from offblock.run import Run
+from offblock.tasks.base import all_tasks
 from offblock.warehouse import chunks, dbt
-from tests.support import in_work, load_text, night, utc
+from tests.support import build_facts, in_work, load_text, night, utc
 
 PICKER = """\
 FL_DATE,OP_UNIQUE_CARRIER,OP_CARRIER_FL_NUM,TAIL_NUM,ORIGIN,DEST,CRS_DEP_TIME,DEP_TIME,DEP_DELAY,\
@@ -139,6 +142,30 @@ def test_an_arrival_joins_the_flight_seen_from_its_origin(built):
 def test_an_arrival_with_no_outcome_is_unknown(built):
     (row,) = flight(built, "21A")
     assert (row["status"], row["is_late_arrival"]) == ("scheduled", None)
+
+
+def test_a_repeat_added_later_does_not_take_the_first_flight_s_id(home):
+    header = "airport,direction,carrier,flight_number,other_airport,scheduled_at,actual_at\n"
+    evening, morning = (f"SEA,departure,AS,1,LAX,2024-03-05T{h}:00:00Z,\n" for h in (23, 15))
+    query = "select flight_id from facts.fct_schedules order by scheduled_departure_at desc"
+    load_text(home, header + evening)
+    build_facts(home)
+    (first,) = in_work(home, query)
+    load_text(home, header + evening + morning)
+    build_facts(home)
+    assert [row == first for row in in_work(home, query)] == [True, False]
+
+
+def test_an_outcome_over_a_week_late_reaches_the_mart(home):
+    late = "SEA,departure,AS,1,LAX,2024-03-05T18:00:00Z,2024-03-14T18:00:00Z,A1"
+    load_text(home, f"{MOVEMENTS.splitlines()[0]}\n{late}\n")
+    statuses = []
+    for as_of in "2024-03-13", "2024-03-16":
+        with Run(home, utc(as_of), "build").writing() as run:
+            pipeline.sync(run)
+            pipeline.build(run, all_tasks()["core"])
+        statuses += [row["status"] for row in in_work(home, "from marts.flights")]
+    assert statuses == ["scheduled", "departed"]
 
 
 def test_marts_stop_at_the_as_of_and_a_retraction_restores_the_older_file(cli):

@@ -132,3 +132,11 @@ def test_a_night_with_nothing_to_score_fails_as_missing(home):
     with pytest.raises(OffblockError, match="No flight_day table"):
         night(home, "2022-07-01")
     assert (handed_on(home)["status"], handed_on(home)["exit_code"]) == ("missing", 1)
+
+
+def test_a_run_within_an_archive_scores_after_one_beyond_its_end(cli):
+    simulator.simulate(end=date(2022, 3, 31)).load_into(cli.home)
+    night(cli.home, "2022-06-01T03:00Z")
+    night(cli.home, "2022-03-01T03:00Z")
+    scored = "select count(*) from load_factor_scores where departure_date = '2022-03-22'"
+    assert cli.value(scored) == cli.value("select count(*) from load_factor_scores") == "19"

@@ -13,6 +13,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
 from offblock import code_version, declarations
+from offblock.errors import OffblockError
 from offblock.models import decisions, marts, registry
 from offblock.models.serving import champion
 from offblock.models.training import Problem, retrain
@@ -196,3 +197,20 @@ def test_recalibration_follows_a_shift_without_undoing_itself_and_ends_with_it(h
     assert np.mean([abs(gaps[day]) for day in range(52, 64)]) < 0.04
     assert shifts[51] == 0 == shifts[81]
     assert all(shifts[day] < -0.8 for day in range(52, 64))
+
+
+def test_a_model_trained_as_of_a_later_time_never_serves_an_earlier_one(home):
+    night(home, 120)
+    with pytest.raises(OffblockError, match="knows what came after"):
+        champion(at(home, 60), "toy", "SEA")
+    earlier = night(home, 60)
+    assert earlier.version.last_date == "2024-02-29"
+    assert last(home).contest["last_date"] == "2024-02-29"
+
+
+def test_a_learned_champion_gives_way_to_the_baseline_when_history_runs_short(home):
+    assert night(home, 60).version.recipe == "line"
+    history = world()
+    assert (
+        night(home, 61, history.where(history.days < history.days[0] + 2)).version.recipe == "rate"
+    )

@@ -1,10 +1,12 @@
 """The competing delay models. Each gives a chance of leaving late, minutes, and reasons."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import expit, logit
 from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingRegressor
@@ -151,20 +153,23 @@ class RotationForecaster(BinaryClassifier):
         fold = np.unique(days, return_inverse=True)[1] % FOLDS
         lives = list(enumerate(self.half_lives_days))
         weightings = [_recency(days, life) * (fold != member % FOLDS) for member, life in lives]
-        self.nets_ = Nets((64, 32), 3, 1.5e-3, self.seed).fit(matrix, lateness, weightings)
+        halves = [fold % 2 == 0, fold % 2 == 1] if self.tree_rounds else []
+        # The networks use one core, so the trees grow meanwhile.
+        with ThreadPoolExecutor(1) as pool:
+            growing = pool.map(lambda held: self._fit_tree(matrix, lateness, ~held), halves)
+            self.nets_ = Nets((64, 32), 3, 1.5e-3, self.seed).fit(matrix, lateness, weightings)
+            self.trees_ = list(growing)
         score = np.full(len(matrix), np.nan)
         for member, _ in lives:
             held = fold == member % FOLDS
             score[held] = expit(self.nets_.logits(matrix[held], [member]))
-        self.trees_ = []
-        for held in (fold % 2 == 0, fold % 2 == 1) if self.tree_rounds else ():
-            rows = np.flatnonzero(~held)
-            rows = rows[:: len(rows) // MOST_TREE_ROWS + 1]
-            self.trees_.append(self._tree().fit(matrix[rows], lateness[rows]))
-            score[held] += TREE_SHARE * (self.trees_[-1].predict(matrix[held]) - score[held])
+        for held, tree in zip(halves, self.trees_, strict=True):
+            score[held] += TREE_SHARE * (tree.predict(matrix[held]) - score[held])
         return score
 
-    def _tree(self) -> Any:
+    def _fit_tree(self, matrix: Array, lateness: Array, is_used: NDArray[np.bool_]) -> Any:
+        rows = np.flatnonzero(is_used)
+        rows = rows[:: len(rows) // MOST_TREE_ROWS + 1]
         return HistGradientBoostingRegressor(
             max_iter=self.tree_rounds,
             learning_rate=0.08,
@@ -174,7 +179,7 @@ class RotationForecaster(BinaryClassifier):
             max_bins=63,
             early_stopping=False,
             random_state=self.seed,
-        )
+        ).fit(matrix[rows], lateness[rows])
 
 
 def _recency(days: Days, half_life_days: int) -> Floats:

@@ -1,5 +1,6 @@
 """The `offblock` command. Modules under `commands` import their libraries only when called."""
 
+import atexit
 import gc
 import sys
 
@@ -29,7 +30,9 @@ def build_app() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     # Importing dbt, Dagster and Great Expectations makes millions of objects that all stay alive.
+    # Looking for garbage among them costs seconds, both while running and on the way out.
     gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
     try:
         build_app()(arguments, prog_name="offblock")
     except (OffblockError, OSError) as error:

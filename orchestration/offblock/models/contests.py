@@ -34,6 +34,7 @@ def hold_if_due(
         incumbent
         and trial
         and trial.code_version == code_version.of_models()
+        and trial.seen_until <= str(examples.days.max())
         and trial.shadows.keys() == lineup.recipes.keys()
         and len(examples) < OUTGROWN_AT * trial.rows
     ):

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from offblock import code_version
+from offblock import clock, code_version
 from offblock.errors import OffblockError
 from offblock.models import decisions, registry
 from offblock.models.registry import Version
@@ -39,7 +39,7 @@ class Champion:
 
 
 def champion(run: Run, task: str, scope: str) -> Champion:
-    """The stored champion, provided that this code trained it and can load it."""
+    """The stored champion, provided that this code trained it by the as-of time, and can load it."""
     last = decisions.latest(run.home, task, scope)
     version = registry.find(run.home, task, scope, last.version) if last else None
     if version is None:
@@ -51,6 +51,11 @@ def loaded(run: Run, version: Version) -> Champion:
     if version.code_version != code_version.of_models():
         raise OffblockError(
             f"Another version of Offblock trained {version.version}. {registry.REMEDY}"
+        )
+    if version.trained_at > clock.iso(run.as_of):
+        raise OffblockError(
+            f"{version.version} was trained as of {version.trained_at}, so it knows what came "
+            f"after {clock.iso(run.as_of)}. {registry.REMEDY}"
         )
     kept = run.loaded_models.get((version.task, version.scope))
     if kept and kept.version.fitted_as == version.fitted_as:

@@ -19,8 +19,6 @@ from offblock_ml.calibration import fitted_shift
 from offblock_ml.examples import Examples, fit
 from offblock_ml.selection import Choice, Lineup, sanity
 
-__all__ = ["Champion", "Problem", "champion", "retrain"]
-
 LIBRARIES = ("offblock", "scikit-learn", "numpy", "scipy", "pandas", "skops")
 
 
@@ -51,8 +49,12 @@ def retrain(run: Run, problem: Problem) -> Champion:
     if current and current.version.data_digest == digest:
         return current
     before = registry.champions(run.home, problem.task).get(problem.scope)
+    if before and before.trained_at > clock.iso(run.as_of):
+        before = None  # Its very recipe was chosen with hindsight.
     run.say(f"{problem.task}: training for {problem.scope}")
-    if before and last and last.is_held and before.recipe in problem.lineup.recipes:
+    if shortage := problem.lineup.shortage(examples):
+        choice = Choice(problem.lineup.baseline, shortage)
+    elif before and last and last.is_held and before.recipe in problem.lineup.recipes:
         choice = Choice(before.recipe, "The recipe that a user chose, refitted.")
     else:
         trial = last.trial if last else None

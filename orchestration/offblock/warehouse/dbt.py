@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -18,6 +20,9 @@ from offblock.home import Home
 from offblock.records import store
 from offblock.warehouse import chunks, days
 from offblock.warehouse.connection import connect
+
+# Written by `make install`, and only read afterwards. Without it, each home parses for itself.
+PREPARED = Home(Path(sys.prefix) / "share" / "offblock")
 
 
 @dataclass(frozen=True)
@@ -126,7 +131,16 @@ def _parsed_project(home: Home) -> Path:
 
 def _parse(home: Home, folder: Path) -> None:
     with store.atomically(folder) as scratch:
-        _invoke(home, ["parse", "--no-partial-parse"], on_disk=False, target=scratch)
+        if (prepared := PREPARED.cache / folder.name).exists():
+            shutil.copytree(prepared, scratch)
+        else:
+            _invoke(home, ["parse", "--no-partial-parse"], on_disk=False, target=scratch)
+
+
+def prepare_installation() -> None:
+    """Parse the project once at set-up, so that no new home has to."""
+    store.remove(PREPARED.root)
+    manifest(PREPARED)
 
 
 @cache

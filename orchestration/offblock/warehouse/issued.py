@@ -16,7 +16,8 @@ def sync(home: Home, con: Connection, task: str, name: str) -> None:
     paths = [issue.path for issue in predictions.issues(home, task, after=newest)]
     if not paths:
         return
-    store.require_known_format(paths[-1], int(pq.read_metadata(paths[-1]).metadata[b"format"]))
+    for path in paths:
+        store.require_known_format(path, int(pq.read_metadata(path).metadata[b"format"]))
     rows = f"from read_parquet({parquet_list(paths)}, union_by_name = true)"
     table = declarations.tables()[name]
     columns = tables.select_declared(table, con.sql(rows).columns)

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from offblock import code_version, declarations
+from offblock import clock, code_version, declarations
 from offblock.discovery import discover
 from offblock.home import Home
 from offblock.warehouse import days, tables
@@ -14,9 +14,10 @@ from offblock.warehouse.connection import Connection
 from offblock_expectations.declarations import ByDay
 
 # An archive's facts about a day become known in two bursts, given here as days from its start:
-# the schedule a year ahead, and the outcomes around the day itself.
+# the schedule a year ahead, and the outcomes around the day itself. The readers refuse a delay
+# of more than two weeks either way.
 SCHEDULE_BURST = (-370, -360)
-OUTCOME_BURST = (-3, 6)
+OUTCOME_BURST = (-17, 18)
 
 Parts = Sequence[tuple[Batch, Part]]
 
@@ -105,7 +106,7 @@ def _plan(
 
 def _vantage(day: date, batches: list[Batch], as_of: datetime) -> str:
     """The same text for any two as-of times that see the same facts about `day`."""
-    ahead = (as_of - datetime.combine(day, time(), UTC)) / timedelta(days=1)
+    ahead = (as_of - clock.midnight(day)) / timedelta(days=1)
     is_moving = (
         any(batch.is_live and batch.loaded_at > as_of for batch in batches)
         or SCHEDULE_BURST[0] <= ahead <= SCHEDULE_BURST[1]

@@ -217,3 +217,21 @@ def test_the_real_october_pulls_hold_no_gate_label(new_cli):
     found = collect_real(new_cli().home, "2025-11-02T00:00Z", pulls)
     assert found["flights"] > 300
     assert found["labels"] == 0
+
+
+def test_a_cancellation_that_is_taken_back_returns_the_flight_to_the_board(new_cli):
+    cli = new_cli()
+    with rig(cli.home, DAY + "05:00Z") as server:
+        server.enable("ist_board")
+        for after, remark in (0, "Cancelled"), (15, "On Time"):
+            rows = [row("TK1", "10:00", remark=remark)]
+            server.fault = lambda path, query, rows=rows: board_page(rows)
+            server.poll("ist_board", after=after)
+        cli.home.settings_file.unlink()
+    night(cli.home, DAY + "05:10Z", "IST")
+    assert (cli.value("select status from flights"), cli.sql("from delay_board")) == (
+        "cancelled",
+        [],
+    )
+    night(cli.home, DAY + "05:30Z", "IST")
+    assert cli.value("select status from flights join delay_board using (flight_id)") == "scheduled"

@@ -31,3 +31,19 @@ select
     ) as known_at,
     loaded_at
 from newest
+
+union all by name
+
+-- A live source that called a flight cancelled can take that back.
+select
+    flight_id,
+    flight_date,
+    'scheduled' as status,
+    received_at as known_at,
+    loaded_at
+from {{ ref('flight_reports') }}
+where received_at is not null
+qualify
+    departure_status is null
+    and lag(departure_status) over (partition by flight_id, source order by received_at)
+    = 'cancelled'

@@ -9,6 +9,7 @@ with reports as not materialized (
         flight_date,
         key_at,
         snapshot_id,
+        loaded_at,
         scheduled_departure_at,
         scheduled_arrival_at
     from {{ ref('dated_reports') }}
@@ -73,16 +74,18 @@ repeats as (
 ),
 
 times_of_repeats as (
-    select distinct
+    select
         {{ route }},
         flight_date,
-        key_at
+        key_at,
+        min(loaded_at) as loaded_at
     from reports
     semi join repeated using ({{ route }}, flight_date)
+    group by all
 ),
 
 -- A snapshot that lists only one of the repeats means the one nearest in time.
-numbered as (
+matched as (
     select
         times_of_repeats.*,
         arg_min(
@@ -92,6 +95,22 @@ numbered as (
     from times_of_repeats
     inner join repeats using ({{ route }}, flight_date)
     group by all
+),
+
+-- The flight heard of first keeps the first number, so a later addition cannot take its id.
+numbered as (
+    select
+        * exclude (loaded_at, first_heard_at, repeat_number),
+        dense_rank() over (
+            partition by {{ route }}, flight_date order by first_heard_at, matched.repeat_number
+        ) as repeat_number
+    from (
+        select
+            *,
+            min(loaded_at) over (partition by {{ route }}, flight_date, repeat_number)
+                as first_heard_at
+        from matched
+    ) as matched
 ),
 
 joined_and_numbered as (

@@ -14,10 +14,15 @@ schedules as (
 gone as (
     select
         flight_id,
-        min(known_at) as known_at
+        known_at,
+        if(
+            status = 'cancelled',
+            lead(known_at) over (partition by flight_id order by known_at, status desc),
+            null
+        ) as until_at
     from {{ ref('fct_departures') }}
     where {{ requested_days }}
-    group by flight_id
+    qualify status != 'scheduled'
 )
 
 select
@@ -43,4 +48,8 @@ from requests
 asof join schedules
     on requests.flight_id = schedules.flight_id and requests.cutoff_at >= schedules.known_at
 inner join {{ source('reference', 'airports') }} as airports on schedules.origin = airports.iata
-anti join gone on requests.flight_id = gone.flight_id and requests.cutoff_at >= gone.known_at
+anti join gone
+    on
+        requests.flight_id = gone.flight_id
+        and requests.cutoff_at >= gone.known_at
+        and requests.cutoff_at < coalesce(gone.until_at, 'infinity')

@@ -21,6 +21,7 @@ filled as (
         round(coalesce(
             given_seats,
             nullif(given_passengers, 0) / nullif(given_load, 0),
+            last_value(given_seats ignore nulls) over of_this_leg,
             last_value(given_seats ignore nulls) over earlier
         )) as seats,
         coalesce(market, last_value(market ignore nulls) over earlier) as known_market,
@@ -29,10 +30,16 @@ filled as (
         -- A count that is half again the seats is a slip, and the stated load factor stands.
         if(final_load > 1.5, if(given_load <= 1.5, given_load, null), final_load) as sound_load
     from tidied
-    window earlier as (
-        partition by is_simulated, flight_no, route
-        order by departure_date, loaded_at, given_seats, market
-    )
+    -- A blank is filled only from this export or an earlier one. A later one may hold a swap.
+    window
+        of_this_leg as (
+            partition by is_simulated, flight_no, route, departure_date
+            order by loaded_at, given_seats
+        ),
+        earlier as (
+            partition by is_simulated, flight_no, route
+            order by loaded_at, departure_date, given_seats, market
+        )
 ),
 
 keyed as (

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from offblock import airports, pipeline
+from offblock import airports, clock, pipeline
 from offblock.errors import OffblockError
 from offblock.run import Run
 from offblock.tasks.delay import learning, scope
@@ -34,8 +34,7 @@ class Backtest:
 
 def backtest(run: Run, code: str, first: date, last: date) -> Backtest:
     """The weights are frozen before `first`. The features go on updating, as they would live."""
-    if last < first:
-        raise OffblockError(f"--to {last} is before --from {first}.")
+    clock.require_in_order(first, last)
     airport = _prepare(run, airports.find(code).iata)
     run.say("building features")
     with sandbox(run.home) as box:
@@ -101,7 +100,7 @@ def _split(
 
     box.set_as_of(run.as_of)
     fixed = [(horizon, horizon) for horizon in HORIZONS]
-    scope.ask(con, [airport], first, scope.between(first, last), fixed)
+    scope.ask(con, [airport], first, clock.days_between(first, last), fixed)
     box.build("features.delay_requests", "marts.delay_labels")
     con.execute("create table test_requests as from features.delay_requests")
     con.execute("create table test_labels as from marts.delay_labels")
@@ -113,7 +112,7 @@ def _split(
         )
 
     box.set_as_of(trained_at)
-    days = scope.between(window_start, first - timedelta(1))
+    days = clock.days_between(window_start, first - timedelta(1))
     scope.ask(con, [airport], window_start, days, scope.TRAINING_HORIZONS)
     box.build("features.delay_requests", "marts.delay_labels")
     con.execute("insert into features.delay_requests from test_requests")

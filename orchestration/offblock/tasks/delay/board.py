@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from offblock import declarations
-from offblock.models.training import Champion, champion
+from offblock.models.serving import Champion, champion
 from offblock.records import predictions
 from offblock.run import Run
 from offblock.tasks.delay import learning, reasons

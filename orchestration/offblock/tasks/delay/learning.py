@@ -23,6 +23,7 @@ PRIORS = {"IST": 0.117}
 USUAL_PRIOR = 0.2
 # Past this, a flight is kept at fewer of its cutoffs, so that a night costs the same at any hub.
 MOST_TRAINING_ROWS = 300_000
+MOST_CONTEST_ROWS = 90_000
 SHORT_LEAD_MINUTES = 200
 
 
@@ -34,7 +35,7 @@ def lineup(airport: Airport) -> Lineup:
         "mlp": lambda: RotationForecaster(half_lives_days=(120,), tree_rounds=0),
         "blend": RotationForecaster,
     }
-    return Lineup(recipes, BASELINE, holdout_days=21)
+    return Lineup(recipes, BASELINE, holdout_days=21, most_contest_rows=MOST_CONTEST_ROWS)
 
 
 def has_features(con: Connection, airport: Airport) -> bool:
@@ -86,8 +87,12 @@ def labelled(airport: Airport, condition: str = "true") -> str:
 
 
 def examples(con: Connection, airport: Airport) -> Examples:
-    sample = f"order by md5(concat(flight_id, '/', horizon_minutes)) limit {MOST_TRAINING_ROWS}"
-    return as_examples(rows(con, f"from ({labelled(airport)}) {sample}"))
+    query = labelled(airport)
+    if scalar(con, f"select count(*) from ({query})") > MOST_TRAINING_ROWS:
+        query += (
+            f" order by md5(concat(flight_id, '/', horizon_minutes)) limit {MOST_TRAINING_ROWS}"
+        )
+    return as_examples(rows(con, query))
 
 
 def as_examples(frame: pd.DataFrame) -> Examples:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from offblock import clock, pipeline, runlog
 from offblock.errors import OffblockError
 from offblock.home import Home
+from offblock.models import registry
 from offblock.run import Run
 from offblock.tasks.base import CORE
 from offblock.tasks.delay import board, scope
@@ -30,9 +31,10 @@ def _refresh(run: Run) -> str:
     pipeline.build_facts(run)
     run.say("rescoring")
     with sandbox(run.home) as box:
-        chosen = scope.forecast_airports(run, box.con)
+        trained = registry.champions(run.home, scope.TASK)
+        chosen = [each for each in scope.forecast_airports(run, box.con) if each.scope in trained]
         today = run.as_of.date()
-        days = scope.between(today - timedelta(2), today + timedelta(scope.DAYS_AHEAD))
+        days = clock.days_between(today - timedelta(2), today + timedelta(scope.DAYS_AHEAD))
         box.set_as_of(run.as_of)
         scope.ask(box.con, chosen, today, days, horizons=[], board_as_of=run.as_of)
         box.build(*scope.FEATURE_MARTS)

@@ -79,10 +79,6 @@ def first_training_day(home: Home, as_of: datetime) -> date:
     return as_of.date() - timedelta(settings.section(home, TASK, DelaySettings).training_days)
 
 
-def between(first: date, last: date) -> list[date]:
-    return [first + timedelta(offset) for offset in range((last - first).days + 1)]
-
-
 def ask(
     con: Connection,
     chosen: Sequence[Airport],

@@ -90,8 +90,9 @@ class DelayTask(Task):
             board.issue(run, con, rows)
             if not len(rows):
                 return Outcome(_why_empty(run, con, chosen), {"departures": 0})
+        absent = {*run.airports, *run.settings.airports} - set(rows.airport)
         return Outcome(
-            board.describe(rows),
+            board.describe(rows) + "".join(f" None is known from {c}." for c in sorted(absent)),
             {"departures": len(rows), "mean probability": float(rows.probability.mean())},
         )
 
@@ -103,9 +104,9 @@ def _day_versions(
     flights, weather = days.versions(con, "flights"), days.versions(con, "weather")
     today = run.as_of.date()
     versions = {}
-    for day in scope.between(first, today + timedelta(scope.DAYS_AHEAD)):
+    for day in clock.days_between(first, today + timedelta(scope.DAYS_AHEAD)):
         if day in flights:
-            reach = scope.between(day - timedelta(scope.LOOKBACK_DAYS), day + timedelta(2))
+            reach = clock.days_between(day - timedelta(scope.LOOKBACK_DAYS), day + timedelta(2))
             versions[day] = code_version.digest(
                 chosen,
                 run.as_of if day >= today - timedelta(scope.DAYS_AHEAD) else "past",

@@ -12,7 +12,7 @@ from offblock.run import Run
 from offblock.tasks.load_factor import learning
 from offblock.tasks.load_factor.scope import NEWEST_REVISION, REFORECASTS, SCORES, TASK, Scope
 from offblock.warehouse import issued
-from offblock.warehouse.connection import Connection
+from offblock.warehouse.connection import Connection, scalar
 
 
 def issue_scores(run: Run, con: Connection, scope: Scope) -> None:
@@ -58,7 +58,10 @@ def _unissued(run: Run, con: Connection, scope: Scope, mart: str, relation: str)
     oldest = registry.first(run.home, TASK, scope.name)
     first = date.min
     if oldest and mart == SCORES:
-        first = scope.decided_on(date.fromisoformat(oldest.trained_at[:10]))
+        # A run as of a later time may have trained a model, and found nothing to score.
+        issued_on = scalar(con, f"select min(predicted_at)::date from marts.{mart}")
+        trained_on = date.fromisoformat(oldest.trained_at[:10])
+        first = scope.decided_on(min(trained_on, issued_on or run.as_of.date()))
     compared = ("days_out", "snapshot_days_out", "bookings", "capacity")
     is_new = " or ".join(f"features.{name} is distinct from latest.{name}" for name in compared)
     return con.execute(
