@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import gc
 import io
 import os
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ import pytest
 import offblock  # noqa: F401  (switches telemetry off before any library is imported)
 from offblock.cli import main
 from offblock.home import Home
+
+# As the command does: the libraries' objects are many, and none of them is garbage.
+gc.set_threshold(200_000, 50, 100)
 
 
 @pytest.fixture(scope="session", autouse=True)

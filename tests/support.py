@@ -54,7 +54,9 @@ def in_work(home, query):
         return records(con, query)
 
 
-def movements(days=40, aircraft=12, first=datetime(2024, 3, 1, tzinfo=UTC), airport="SEA", seed=0):
+def movements(
+    days=40, aircraft=12, first=datetime(2024, 3, 1, tzinfo=UTC), airport="SEA", seed=0, spread=1
+):
     """A small airport whose aircraft each arrive and leave again three times a day.
 
     A departure is late when its inbound leaves it too little time, and at random besides.
@@ -68,7 +70,9 @@ def movements(days=40, aircraft=12, first=datetime(2024, 3, 1, tzinfo=UTC), airp
             for turn in range(3):
                 due_in = first + timedelta(days=day, hours=15 + 4 * turn, minutes=13 * line)
                 due_out = due_in + timedelta(minutes=45 + 10 * (line % 4))
-                came_in = due_in + timedelta(minutes=int(rng.exponential(14 + 8 * turn)) - 12)
+                came_in = due_in + timedelta(
+                    minutes=int(rng.exponential((14 + 8 * turn) * spread)) - 12
+                )
                 went_out = max(
                     due_out + timedelta(minutes=int(rng.exponential(5 + line % 3 * 4)) - 4),
                     came_in + timedelta(minutes=35),

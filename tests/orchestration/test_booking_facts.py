@@ -26,6 +26,7 @@ FIRST = (
     + """2024-01-20,SWAP,A-D,100,80,0
 2024-01-21,OVER,A-G,100,103,0
 2024-02-01,SWAP,A-D,200,,0
+2024-02-02,SWAP,A-D,,,0
 2024-02-01,LEGS,A-B,100,,0
 2024-02-01,LEGS,B-C,100,,0
 2024-02-01,GAP,A-E,100,#DIV/0!,0
@@ -70,6 +71,11 @@ def on_the_day(query, columns, flight):
 
 def test_the_decision_uses_the_old_aircraft_and_the_label_the_new(query):
     assert on_the_day(query, "capacity, load_ratio, is_full", "SWAP") == [(200, 0.38, True)]
+
+
+def test_a_blank_capacity_is_not_filled_from_a_later_swap(query):
+    blank = "flight_no = 'SWAP' and departure_date = '2024-02-02'"
+    assert query(f"select capacity from load_factor_features where {blank}") == [(200,)]
 
 
 def test_each_leg_of_a_number_has_its_own_curve_and_label(query):

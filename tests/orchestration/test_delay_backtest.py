@@ -19,7 +19,7 @@ def backtest(cli, frame, *options):
 @pytest.fixture(scope="module")
 def first(new_cli):
     cli = new_cli()
-    return cli, *backtest(cli, movements())
+    return cli, *backtest(cli, movements(spread=2))
 
 
 def test_forecasts_sharpen_toward_departure_and_beat_the_ladder(first):
@@ -38,7 +38,7 @@ def test_the_evidence_is_printed_and_no_record_is_written(first):
 
 
 def test_rewriting_the_future_moves_no_earlier_prediction(first, cli):
-    instant, frame = utc("2024-04-05T20:00:00Z"), movements()
+    instant, frame = utc("2024-04-05T20:00:00Z"), movements(spread=2)
     later = frame.actual_at > instant
     frame.loc[later, "actual_at"] += pd.to_timedelta(frame.index[later] % 90, "min")
     for column in "tail_number", "gate":

@@ -65,6 +65,34 @@ def test_congestion(moves, sample):
         assert row["airport_arrivals_before"] == (~is_departure & gap.between(-6, -1)).sum()
 
 
+def test_weather_is_the_latest_known_with_late_corrections_in_their_place(built):
+    reports = [("08:50", "08:53", 800), ("08:50", "09:10", 8000), ("09:20", "09:23", 9000)]
+    reports.append(("08:50", "09:40", 700))
+    right = {"08:52": None, "09:00": 800, "09:15": 8000, "09:45": 9000, "12:21": None}
+    with sandbox(built.home) as box:
+        box.con.execute("drop view facts.fct_weather")
+        box.con.execute("create table facts.fct_weather as from stored.facts.fct_weather limit 0")
+        box.con.executemany(
+            """insert into facts.fct_weather
+                (station, is_simulated, observed_date, observed_at, known_at, visibility_m)
+            values ('KSEA', false, '2024-03-15', ?, ?, ?)""",
+            [(utc(f"2024-03-15T{at}"), utc(f"2024-03-15T{known}"), m) for at, known, m in reports],
+        )
+        box.con.execute(
+            """create table features.delay_subjects as
+            select *, 'KSEA' as station, false as is_simulated
+            from range(2) as two (flight_id), unnest(?) as asked (cutoff_at)""",
+            [[utc(f"2024-03-15T{cutoff}") for cutoff in right]],
+        )
+        box.build("features.delay_weather", given=["features.delay_subjects"])
+        found = box.con.execute(
+            """select visibility_m from features.delay_subjects
+            left join features.delay_weather using (flight_id, cutoff_at)
+            order by flight_id, cutoff_at"""
+        ).fetchall()
+    assert [metres for (metres,) in found] == [*right.values()] * 2
+
+
 def history_day(instants):
     return (instants.dt.tz_convert(ZONE).dt.tz_localize(None) - timedelta(hours=3)).dt.normalize()
 

@@ -26,6 +26,10 @@ children = multiprocessing.get_context("forkserver")
 children.set_forkserver_preload(
     [
         __name__,
+        "dbt.parser.manifest",
+        "dbt.task.run",
+        "offblock.monitors.watches.delay_inputs",
+        "great_expectations.render.renderer.site_builder",
         "dbt.cli.main",
         "dbt.adapters.duckdb",
         "offblock.tasks.delay.board",

@@ -28,7 +28,7 @@ BOARD = "from marts.delay_board order by flight_id"
 @pytest.fixture(scope="module")
 def ran(new_cli):
     cli = new_cli()
-    load_frame(cli.home, movements())
+    load_frame(cli.home, movements(spread=2))
     cli.result = cli("run", "--airport", "sea", "--as-of", AS_OF)
     return cli
 
@@ -36,6 +36,7 @@ def ran(new_cli):
 def test_the_board_has_every_departure_to_the_end_of_tomorrow(ran):
     rows = ran("board", "--csv").rows
     assert len(rows) == 2 * 36
+    assert {row["model"] for row in rows} <= {"mlp", "blend"}
     assert {row["flight_date"] for row in rows} == {"2024-04-05", "2024-04-06"}
     assert all(0 < float(row["probability_60"]) < float(row["probability"]) < 1 for row in rows)
     assert all(int(row["median_minutes"]) <= int(row["p90_minutes"]) for row in rows)

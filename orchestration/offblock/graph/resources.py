@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,8 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
             else writing(this, context.instance)
         ):
             yield this
+            # Collecting moves the as-of on to include what it fetched.
+            context.instance.add_run_tags(this.run_id, {AS_OF_TAG: clock.iso(this.as_of)})
 
     return run
 
@@ -63,7 +65,7 @@ def run_of(config: Mapping[str, Any], record: dg.DagsterRun, instance: dg.Dagste
         config["command"],
         tuple(airports.find(code).iata for code in config["airports"]),
         is_as_of_given=bool(config["as_of"]),
-        forced_days=_partition_days(record),
+        forced_days=_backfilled_days(record),
         say=say,
         run_id=record.run_id,
     )
@@ -76,10 +78,9 @@ def writing(run: Run, instance: dg.DagsterInstance) -> Iterator[None]:
     forget_old_runs(instance)
 
 
-def _partition_days(run: dg.DagsterRun) -> tuple[date, ...]:
-    single = run.tags.get("dagster/partition")
-    ends = [run.tags.get(tag, single) for tag in (FIRST_PARTITION_TAG, LAST_PARTITION_TAG)]
-    if not (ends[0] and ends[1]):
+def _backfilled_days(run: dg.DagsterRun) -> tuple[date, ...]:
+    """A night's own partition needs no forcing: it is rebuilt if its data has changed."""
+    first, last = (run.tags.get(tag) for tag in (FIRST_PARTITION_TAG, LAST_PARTITION_TAG))
+    if not first or not last or first == last:
         return ()
-    first, last = date.fromisoformat(ends[0]), date.fromisoformat(ends[1])
-    return tuple(first + timedelta(offset) for offset in range((last - first).days + 1))
+    return tuple(clock.days_between(date.fromisoformat(first), date.fromisoformat(last)))

@@ -38,8 +38,12 @@ def records(con: Connection, query: str, *parameters: object) -> list[dict[str, 
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
+def existing(con: Connection) -> set[str]:
+    """The tables and views of the current database, as `schema.name`."""
+    query = """select table_schema || '.' || table_name from information_schema.tables
+        where table_catalog = current_database()"""
+    return {name for (name,) in con.execute(query).fetchall()}
+
+
 def exists(con: Connection, table: str) -> bool:
-    """Whether the current database has the table or view `schema.name`."""
-    query = """select count(*) from information_schema.tables
-        where table_catalog = current_database() and table_schema || '.' || table_name = ?"""
-    return bool(scalar(con, query, table))
+    return table in existing(con)

@@ -32,7 +32,6 @@ class Model:
     task: str
     parents: tuple[str, ...]
     """The models and sources that it reads, as `schema.name`."""
-    unique_id: str
 
     @property
     def qualified(self) -> str:
@@ -56,9 +55,8 @@ def models(home: Home) -> dict[str, Model]:
                 f"{nodes[parent]['schema']}.{nodes[parent]['name']}"
                 for parent in node["depends_on"]["nodes"]
             ),
-            unique_id=unique_id,
         )
-        for unique_id, node in document["nodes"].items()
+        for node in document["nodes"].values()
         if node["resource_type"] == "model"
     )
     return {model.qualified: model for model in found}

@@ -11,7 +11,7 @@ from offblock import declarations, settings
 from offblock.home import Home
 from offblock.records import store
 from offblock.warehouse import days, integrity, tables
-from offblock.warehouse.connection import Connection, connect, exists, literal
+from offblock.warehouse.connection import Connection, connect, existing, literal
 from offblock_expectations.declarations import Table
 
 # Analysts' tools lag behind DuckDB's releases.
@@ -50,8 +50,9 @@ def publish(
         con.execute(f"attach {literal(home.work_file)} as work (read_only)")
         con.execute("begin; create schema if not exists meta")
         con.execute("create table if not exists meta.days (mart text, day date, version text)")
+        present = existing(con)
         for table in declarations.marts():
-            if not exists(con, table.qualified):
+            if table.qualified not in present:
                 tables.create(con, table)
         for table in declarations.marts(task):
             if table in versions:
