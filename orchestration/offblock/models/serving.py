@@ -39,7 +39,7 @@ class Champion:
 
 
 def champion(run: Run, task: str, scope: str) -> Champion:
-    """The stored champion, provided that this code trained it by the as-of time, and can load it."""
+    """The stored champion, if this code trained it by the as-of time and can load it."""
     last = decisions.latest(run.home, task, scope)
     version = registry.find(run.home, task, scope, last.version) if last else None
     if version is None:
