@@ -48,11 +48,9 @@ with
 select
     subjects.flight_id,
     subjects.cutoff_at,
-{% for name in groups %}
-    coalesce(
-        columns({{ name }}_state.* exclude (group_key, cutoff_at)), 0
-    ){{ ',' if not loop.last }}    
-{% endfor %}
+    coalesce(columns(airport_state.* exclude (group_key, cutoff_at)), 0),
+    coalesce(columns(carrier_state.* exclude (group_key, cutoff_at)), 0),
+    coalesce(columns(far_end_state.* exclude (group_key, cutoff_at)), 0)
 from {{ ref('delay_subjects') }} as subjects
 {% for name, group in groups.items() %}
     left join {{ name }}_state
