@@ -20,8 +20,8 @@ class Airport(NamedTuple):
     elevation_ft: float
 
 
-# Codes in BTS's history that the package has dropped, or may: closed and renamed airports.
-FORMER = (
+# Codes in BTS's files that the package lacks: closed and renamed airports.
+UNLISTED = (
     Airport(
         "ISN", "KISN", "Sloulin Field", "Williston", "US", "America/Chicago", 48.178, -103.642, 1982
     ),
@@ -32,8 +32,8 @@ FORMER = (
         "UCA", "KUCA", "Oneida County", "Utica", "US", "America/New_York", 43.145, -75.384, 742
     ),
     Airport(
-        "PBI",
-        "KPBI",
+        "DJT",
+        "KDJT",
         "Palm Beach",
         "West Palm Beach",
         "US",
@@ -47,7 +47,7 @@ FORMER = (
 
 @cache
 def by_iata() -> dict[str, Airport]:
-    return {airport.iata: airport for airport in FORMER} | {
+    return {airport.iata: airport for airport in UNLISTED} | {
         code: Airport(
             code, a["icao"], a["name"], a["city"], a["country"], a["tz"],
             a["lat"], a["lon"], a["elevation"],
