@@ -10,8 +10,6 @@ flags:
 models:
   offblock:
     +materialized: table
-    +incremental_strategy: append
-    +pre_hook: "{{ delete_stale_days() }}"
     staging:
       +schema: staging
       +materialized: view

@@ -4,7 +4,7 @@ offblock:
     work:
       type: duckdb
       path: "{{ env_var('OFFBLOCK_WORK_FILE') }}"
-      threads: 1
+      threads: 2
       config_options:
         autoinstall_known_extensions: false
       settings:
