@@ -12,6 +12,7 @@ import pytest
 from offblock.models.serving import champion
 from offblock.run import Run
 from offblock.tasks.booking_time import learning, scope
+from offblock.tasks.booking_time.task import TASK
 from offblock.warehouse.connection import connect
 from tests.support import in_work, load_frame, night, utc
 
@@ -190,6 +191,31 @@ def test_it_retrains_when_a_month_closes_and_not_each_night(trained, cli):
     for mart in "features", "labels", "services":
         query = f"from booking_time_{mart} order by all"
         assert cli.sql(query) == trained.sql(query)
+
+
+def test_live_flights_neither_move_the_window_nor_thin_it(trained):
+    """Flight -1 is in the timetable, and has not arrived. The others were first seen live."""
+    chosen = scope.BookingTimeSettings(training_days=100, most_training_rows=3600)
+    with connect(trained.home.work_file) as con:
+        con.execute(
+            """begin;
+            create table live as select -2 - range as flight_id,
+                date '2024-05-30' + range::integer % 600 as flight_date,
+                flight_date::timestamptz as scheduled_departure_at,
+                (flight_date + 1)::timestamptz as scheduled_arrival_at, false as is_simulated
+            from range(1200);
+            insert into marts.flights by name select *, true as is_late_arrival from live;
+            insert into facts.fct_schedules by name select *, flight_date as known_at from live;
+            insert into facts.fct_schedules by name
+            select * replace (-1 as flight_id), flight_date - 365 as known_at from live
+            where flight_date = '2024-08-01' limit 1"""
+        )
+        last = scope.last_training_day(con, utc("2026-02-01"))
+        assert (last, scope.training_days(con, chosen, last)[0].one_in) == (date(2024, 5, 31), 1)
+        assert scope.arrival_day(con, is_last=False) == date(2024, 1, 1)
+        con.execute("delete from facts.fct_schedules where flight_id >= 0")
+        assert TASK.skip_reason(Run(trained.home, utc("2026-02-01")), con)
+        con.execute("rollback")
 
 
 def test_a_large_window_is_sampled(trained):

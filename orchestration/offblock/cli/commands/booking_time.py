@@ -113,7 +113,7 @@ def study(
     ] = None,
     last: Annotated[
         datetime | None,
-        typer.Option("--to", formats=DAY, metavar="DATE", help="Default: the last day on record."),
+        typer.Option("--to", formats=DAY, metavar="DATE", help="Default: the last day learned."),
     ] = None,
     chart: Annotated[
         Path | None, typer.Option(metavar="FILE.png", help="Save the ROC and cutoff curves.")
@@ -123,7 +123,7 @@ def study(
     """Study the plain booking-time model: a random 60/40 split beside a split by date."""
     if part not in ("splits", "cutoffs", "significance", "learners"):
         raise OffblockError(f"{part!r} is none of splits, cutoffs, significance and learners.")
-    from offblock.tasks.booking_time import learning, scope
+    from offblock.tasks.booking_time import learning
     from offblock.warehouse.connection import scalar
     from offblock.warehouse.published import open_published
     from offblock_ml.booking_time.study import splits
@@ -131,7 +131,7 @@ def study(
 
     with progress() as say:
         with open_published(Home.locate()) as con:
-            newest = f"select max(flight_date) from marts.flights where {scope.HAS_ARRIVED}"
+            newest = "select max(flight_date) from marts.booking_time_labels"
             end = last.date() if last else scalar(con, newest) or date.max
             start = first.date() if first else end - timedelta(365)
             examples = learning.plain_examples(con, start, end)

@@ -48,8 +48,8 @@ def backtest(run: Run, first: date, last: date, embargo_days: int | None = None)
         work.add_holidays(con, "US")
     run.say("booking_time: building features")
     with sandbox(run.home) as box:
-        query = """select distinct flight_date from facts.fct_arrivals where is_late is not null
-            and flight_id in (select flight_id from facts.fct_schedules where not is_simulated)"""
+        query = f"""select distinct flight_date from facts.fct_arrivals where is_late is not null
+            and flight_id in (select flight_id from {scope.TIMETABLE})"""
         flown = sorted(day for (day,) in box.con.execute(query).fetchall())
         wanted = [scope.Wanted(day, chosen.embargo_days) for day in flown if first <= day <= last]
         test = _rows(box, wanted, END_OF_TIME)

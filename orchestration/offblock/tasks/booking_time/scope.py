@@ -25,6 +25,10 @@ SERVICE_DAYS = 7
 YOUNG_DAYS = 28
 HAS_ARRIVED = """not is_simulated and is_late_arrival is not null
     and scheduled_departure_at is not null"""
+# The rows of the `timetable` macro, which are needed here before dbt runs.
+TIMETABLE = """facts.fct_schedules where not is_simulated
+    and scheduled_departure_at is not null and scheduled_arrival_at is not null
+    and epoch_us(known_at) <= epoch_us(flight_date - 365)"""
 
 
 class BookingTimeSettings(settings.Section):
@@ -47,14 +51,34 @@ class Wanted:
     services_cutoff_at: str | None = None
 
 
+def arrival_day(con: Connection, *, is_last: bool = True) -> date | None:
+    """The last or first day on which a flight of the timetable has arrived.
+
+    The two tables take turns to skip the days that they lack, so only single days are joined.
+    """
+    arrived = f"marts.flights where {HAS_ARRIVED}"
+    day, step, beyond, order = (
+        (date.max, -1, "<=", "desc") if is_last else (date.min, 1, ">=", "asc")
+    )
+    nearest = f"and flight_date {beyond} ? order by flight_date {order} limit 1"
+    in_both = f"""select true from {arrived} and flight_date = $1
+        and flight_id in (select flight_id from {TIMETABLE} and flight_date = $1) limit 1"""
+    while True:
+        for rows in (arrived, TIMETABLE):
+            if not (day := scalar(con, f"select flight_date from {rows} {nearest}", day)):
+                return None
+        if scalar(con, in_both, day):
+            return day
+        day += timedelta(step)
+
+
 def last_training_day(con: Connection, as_of: datetime) -> date:
     """The last day with arrivals. While they are still coming in, the last whole month's end, so
     that the model is retrained monthly, as BTS publishes, and not every night."""
-    query = f"select min(flight_date), max(flight_date) from marts.flights where {HAS_ARRIVED}"
-    first, last = con.execute(query).fetchall()[0]
     closed = as_of.date() - timedelta(LABELS_CLOSE_DAYS)
-    if last <= closed:
-        return date.fromordinal(last.toordinal())
+    if (last := arrival_day(con) or closed) <= closed:
+        return last
+    first = arrival_day(con, is_last=False) or last
     month_end = (closed + timedelta(1)).replace(day=1) - timedelta(1)
     return month_end if (month_end - first).days >= YOUNG_DAYS else closed
 
@@ -62,8 +86,7 @@ def last_training_day(con: Connection, as_of: datetime) -> date:
 def training_days(con: Connection, chosen: BookingTimeSettings, last: date) -> list[Wanted]:
     """The window that ends on `last`. Its sample halves until it fits, and so seldom changes."""
     first = last - timedelta(chosen.training_days - 1)
-    query = """select count(*) from facts.fct_schedules where flight_date between ? and ?
-        and not is_simulated and scheduled_departure_at < scheduled_arrival_at"""
+    query = f"select count(*) from {TIMETABLE} and flight_date between ? and ?"
     excess = max(scalar(con, query, first, last) - 1, 0) // chosen.most_training_rows
     return [
         Wanted(day, chosen.embargo_days, 2 ** excess.bit_length())

@@ -11,7 +11,7 @@ from offblock.sources import bts
 from offblock.tasks.base import Outcome, Task
 from offblock.tasks.booking_time import scope
 from offblock.warehouse import days, work
-from offblock.warehouse.connection import Connection, scalar
+from offblock.warehouse.connection import Connection
 
 MONTHS = "booking_time_months"
 NO_MODEL = "No model yet: it learns from archived flights that arrived some days ago."
@@ -30,9 +30,9 @@ class BookingTimeTask(Task):
                 break
 
     def skip_reason(self, run: Run, con: Connection) -> str | None:
-        if scalar(con, f"select true from marts.flights where {scope.HAS_ARRIVED} limit 1"):
+        if scope.arrival_day(con):
             return None
-        return "No real flight has both a departure and an arrival. BTS files have them."
+        return "No archived flight has both a departure and an arrival. BTS files have them."
 
     def plan(self, run: Run, con: Connection) -> None:
         work.add_holidays(con, "US")
