@@ -1,13 +1,15 @@
 from dataclasses import replace
 from datetime import date
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 from offblock import clock, declarations
 from offblock.run import Run
-from offblock.tasks.load_factor import backtest, learning, simulator
+from offblock.tasks.load_factor import backtest, learning, report, simulator
 from offblock_ml.examples import fit
+from offblock_ml.load_factor import findings
 from offblock_ml.load_factor.neighbours import Neighbours
 from offblock_ml.metrics import log_losses
 from tests.support import in_work
@@ -81,6 +83,18 @@ def test_the_report_and_the_table_of_runs(studied):
         "test": 2,
         "no embargo": 1,
     }
+
+
+def test_only_simulated_flights_have_the_simulators_step(cli, studied, flights):
+    assert "IST-ADB, IST-AYT" in (studied[0].reports / "load-factor/index.html").read_text()
+    real = SimpleNamespace(
+        flights=replace(flights, scope=replace(flights.scope, is_simulated=False))
+    )
+    assert report._step_of(real, None) is None
+    slices = findings.slices_of(learning.as_examples(flights.test), None, 0.9)
+    assert not [name for name in slices if "shifted" in name]
+    words = ("backtest", "load-factor", "--from", FIRST, "--to", LAST, "--shifted-route", "A-B")
+    assert "--shift-date" in cli(*words, ok=False).err
 
 
 def test_staging_repairs_each_planted_fault_and_counts_it(studied, airline):

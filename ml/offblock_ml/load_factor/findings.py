@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from offblock_ml.examples import Examples, Floats
 from offblock_ml.load_factor.design import OWN_PICKUPS
+from offblock_ml.load_factor.own_curve import LEARNERS
 from offblock_ml.load_factor.study import Study
 from offblock_ml.metrics import block_bootstrap, calibration_error, log_losses
 
-LEARNERS = ("logistic", "boosting", "mlp")
 COST_RATIOS = (1, 2, 4)
 AFTER_STEP = "shifted routes, after the step"
 
@@ -51,8 +51,9 @@ def differences(study: Study) -> pd.DataFrame:
     )
 
 
-def slices_of(rows: Examples, step: Step, full_at: float) -> Slices:
+def slices_of(rows: Examples, step: Step | None, full_at: float) -> Slices:
     assert rows.outcomes is not None
+    step = step or Step((), date.max)
     X, is_after = rows.features, rows.days >= np.datetime64(step.day)
     is_shifted = X.route.isin(step.routes).to_numpy()
     found = {
@@ -94,6 +95,7 @@ def recommendation(study: Study, slices: Slices) -> tuple[str, str]:
 
     The MLP must beat boosting on validation by more than two seed standard deviations, and be no
     worse on the shifted routes. Otherwise the better of boosting and logistic regression wins.
+    Those routes are judged on test rows, after their step, so no champion rests on this choice.
     """
     seeds = {name: study.losses("validation", name).mean(axis=1) for name in LEARNERS}
     gain = seeds["boosting"].mean() - seeds["mlp"].mean()
@@ -109,9 +111,10 @@ def recommendation(study: Study, slices: Slices) -> tuple[str, str]:
             study.losses("test", name)[:, slices[AFTER_STEP]].mean() for name in ("mlp", "boosting")
         )
         is_no_worse = net <= trees
-        why += f" On the shifted routes it has {net:.4f}, and boosting {trees:.4f}."
+        why += f" On the test's shifted routes it has {net:.4f}, and boosting {trees:.4f}."
     if gain <= bar or not is_no_worse:
-        return min(LEARNERS[:2], key=lambda name: seeds[name].mean()), f"The MLP loses. {why}"
+        other = min(("logistic", "boosting"), key=lambda name: seeds[name].mean())
+        return other, f"The MLP loses. {why}"
     if seeds["logistic"].mean() <= seeds["mlp"].mean():
         return "logistic", f"The MLP beats boosting, but loses to logistic regression. {why}"
     return "mlp", f"The MLP wins. {why}"
@@ -167,4 +170,4 @@ def embargo_effect(study: Study) -> pd.DataFrame:
         for stage in ("validation", "no embargo")
     )
     columns = {"with_embargo": kept, "embargo_ignored": ignored, "change": ignored - kept}
-    return pd.DataFrame({"model": LEARNERS, **columns})
+    return pd.DataFrame({"model": list(LEARNERS), **columns})

@@ -11,7 +11,7 @@ from sklearn.metrics import average_precision_score
 from offblock_ml.examples import Examples, Floats, probability
 from offblock_ml.load_factor.matrix import Matrix
 from offblock_ml.load_factor.own_curve import PickupRule, Prevalence, boosting, logistic, mlp
-from offblock_ml.metrics import auc, log_losses
+from offblock_ml.metrics import log_losses, summary
 
 C_VALUES = (0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0)
 L2_VALUES = (1e-4, 1e-3, 1e-2)
@@ -46,12 +46,11 @@ class Trial:
 
 
 def measures(labels: Any, chances: Floats) -> dict[str, float]:
-    return {
-        "log_loss": float(log_losses(labels, chances).mean()),
-        "brier": float(np.mean((chances - labels) ** 2)),
-        "pr_auc": float(average_precision_score(labels, chances)) if labels.any() else np.nan,
-        "roc_auc": auc(labels, chances),
-    }
+    """The usual summary. Full flights are the minority, so it gains the PR-AUC."""
+    found = summary(labels, chances)
+    found["roc_auc"] = found.pop("auc")
+    found["pr_auc"] = float(average_precision_score(labels, chances)) if labels.any() else np.nan
+    return found
 
 
 class Study:

@@ -124,12 +124,14 @@ def load_factor(
     csv: Csv = False,
 ) -> None:
     """Compare the load-factor models on these departure dates, and write a one-page report."""
+    if bool(shifted_route) != bool(shift_date):
+        raise OffblockError("A competitor's step needs both --shifted-route and --shift-date.")
     with progress() as say:
         from offblock.tasks.load_factor import report
         from offblock_ml.load_factor import findings
 
-        routes = [route.upper() for route in shifted_route or report.SIMULATED_STEP.routes]
-        step = findings.Step(routes, shift_date.date() if shift_date else report.SIMULATED_STEP.day)
+        routes = [route.upper() for route in shifted_route or ()]
+        step = findings.Step(routes, shift_date.date()) if shift_date else None
         result, page = report.run_study(Home.locate(), first.date(), last.date(), seeds, step, say)
     print_frame(findings.scoreboard(result.study), csv)
     caveat = ["These bookings are simulated."] * result.flights.scope.is_simulated

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from offblock_ml.load_factor import findings
+from offblock_ml.load_factor.own_curve import LEARNERS
 from offblock_ml.load_factor.study import Study
 from offblock_ml.metrics import reliability
 
-SHOWN = ("pickup_rule", *findings.LEARNERS, "champion")
+SHOWN = ("pickup_rule", *LEARNERS, "champion")
 COLOURS = dict(zip(SHOWN, ("#888888", "#0072b2", "#009e73", "#e69f00", "#d55e00"), strict=True))
 
 
@@ -41,7 +41,7 @@ def panels(study: Study, runs: pd.DataFrame) -> str:
                 epochs.plot(np.arange(len(losses)) + 1, losses, color=colour, label=label)
     epochs.set(title="The MLP, a line for each seed", xlabel="epoch", ylabel="log loss")
     sized = runs[runs.stage.isin(["size", "validation"]) & (runs.seed == 0)]
-    for name in findings.LEARNERS:
+    for name in LEARNERS:
         own = sized[sized.model == name].sort_values("training_rows")
         sizes.plot(own.training_rows, own.log_loss, ".-", color=COLOURS[name], label=name)
     sizes.set(title="Training size", xlabel="most recent rows", ylabel="validation log loss")

@@ -19,6 +19,7 @@ from offblock.tasks.load_factor.backtest import Backtest
 from offblock.tasks.load_factor.charts import SHOWN, panels
 from offblock_ml.load_factor import findings
 from offblock_ml.load_factor.matrix import Matrix
+from offblock_ml.load_factor.own_curve import LEARNERS
 from offblock_ml.load_factor.study import Study
 from offblock_ml.mlp_checks import check_gradient
 from offblock_ml.mlp_network import Network
@@ -35,7 +36,7 @@ def run_study(
     first: date,
     last: date,
     seeds: int = 5,
-    step: findings.Step = SIMULATED_STEP,
+    step: findings.Step | None = None,
     say: Callable[[str], None] = lambda message: None,
 ) -> tuple[Backtest, Path]:
     """Backtest these departure dates. Returns the result, and the page that reports it."""
@@ -48,12 +49,17 @@ def run_study(
         return result, _write(result, step, folder_in(home))
 
 
-def conclusions(result: Backtest, step: findings.Step) -> list[str]:
+def _step_of(result: Backtest, named: findings.Step | None) -> findings.Step | None:
+    """Real flights have no step but one that the user names."""
+    return named or (SIMULATED_STEP if result.flights.scope.is_simulated else None)
+
+
+def conclusions(result: Backtest, step: findings.Step | None) -> list[str]:
     study, settings = result.study, result.flights.scope.settings
-    slices = findings.slices_of(study.split.test, step, settings.full_at)
+    slices = findings.slices_of(study.split.test, _step_of(result, step), settings.full_at)
     learner, why = findings.recommendation(study, slices)
     losses = {name: study.losses("test", name).mean() for name in SHOWN}
-    best = min(findings.LEARNERS, key=lambda name: losses[name])
+    best = min(LEARNERS, key=lambda name: losses[name])
     gaps = int((~result.flights.test.has_snapshot).sum())
     return [
         f"The champion is {result.choice.recipe}. {result.choice.reason}",
@@ -65,8 +71,8 @@ def conclusions(result: Backtest, step: findings.Step) -> list[str]:
     ]
 
 
-def _write(result: Backtest, step: findings.Step, folder: Path) -> Path:
-    study, scope = result.study, result.flights.scope
+def _write(result: Backtest, step: findings.Step | None, folder: Path) -> Path:
+    study, scope, step = result.study, result.flights.scope, _step_of(result, step)
     ratio, runs = scope.settings.cost_ratio, study.experiments()
     slices = findings.slices_of(study.split.test, step, scope.settings.full_at)
     by_slice = findings.by_slice(study, slices, ratio)
