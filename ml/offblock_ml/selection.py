@@ -77,7 +77,7 @@ def choose(lineup: Lineup, examples: Examples, incumbent: str | None = None) -> 
     )
     fitted = {name: fit(make(), sample) for name, make in lineup.recipes.items()}
     chances = {name: probability(estimator, test.features) for name, estimator in fitted.items()}
-    return replace(judge(lineup, test, chances, incumbent), estimators=fitted, fitted_on=train)
+    return replace(judge(lineup, test, chances, incumbent), estimators=fitted, fitted_on=sample)
 
 
 def judge(

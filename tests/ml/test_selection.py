@@ -54,6 +54,11 @@ def test_a_contest_is_judged_on_days_after_the_training_and_its_embargo():
     assert choice.predictions.day.min() - choice.fitted_on.days.max() == pd.Timedelta(days=6)
 
 
+def test_a_sampled_contest_reports_the_rows_that_it_fitted():
+    choice = choose(Lineup(LINEUP.recipes, "rate", holdout_days=10, most_contest_rows=500), TEST)
+    assert len(choice.fitted_on) == 500
+
+
 def test_the_sanity_gate_passes_a_sound_fit_and_stops_a_backward_one():
     model = fit(LogisticRegression(), TEST)
     assert sanity(model, TEST)[1] is None

@@ -1,5 +1,6 @@
 """A simulated airline whose demand falls by a third for departures from 28 June on."""
 
+import shutil
 from datetime import date
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from offblock.models import registry
 from offblock.monitors import alerts, nightly
+from offblock.records import loads
 from offblock.run import Run
 from offblock.tasks.load_factor import simulator
 from offblock.warehouse import tables
@@ -33,9 +35,14 @@ def test_a_fall_in_demand_is_drift_in_the_load_ratio_of_its_market(airline):
     assert watched == {"drift", "volume", "freshness", "label_coverage"}
 
 
-def test_the_scores_are_reproduced(airline):
+def test_the_scores_are_reproduced_from_a_copy_made_after_their_load_was_retracted(airline, cli):
     issue = airline.value("select max(issue_id) from marts.load_factor_scores")
-    results = {row["log"]: row for row in airline("models", "reproduce", issue, "--csv").rows}
+    shutil.copytree(airline.home.records, cli.home.records)
+    loads.retract(cli.home, 1)
+    for path in cli.home.records.rglob("*.parquet"):
+        path.touch()
+    rows = cli("models", "reproduce", issue, "--task", "Load-Factor", "--csv").rows
+    results = {row["log"]: row for row in rows}
     assert results["load_factor_scores"]["reproduced"] == "19"
 
 

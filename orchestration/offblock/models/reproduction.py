@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -62,7 +62,7 @@ def _reproduce(home: Home, task: str, issue: Issue, say: Callable[[str], None]) 
     versions = [registry.named(home, name) for name in names]
     with TemporaryDirectory(".tmp", ".reproduction.", home.root) as folder:
         past = Home(Path(folder))
-        _restore_data(home, past, int(issued.last_load_id.max()), _written_at(issue))
+        _restore_data(home, past, int(issued.last_load_id.max()), issue.written_at())
         earlier = [i for i in predictions.issues(home, log) if i.issue_id < issue.issue_id]
         for each in earlier:
             _link(each.path, past.records / each.path.relative_to(home.records))
@@ -89,10 +89,6 @@ def _restore_data(home: Home, past: Home, last_load_id: int, written_at: datetim
             last_then = store.read_json(note)["after_load_id"]
             if (last_then, load.retracted_at) > (last_load_id, written_at):
                 note.unlink()
-
-
-def _written_at(issue: Issue) -> datetime:
-    return datetime.fromtimestamp(issue.path.stat().st_mtime, UTC)
 
 
 def _restore_models(home: Home, past: Home, task: str, issue: Issue, used: list[Version]) -> None:

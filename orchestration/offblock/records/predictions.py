@@ -25,6 +25,13 @@ class Issue:
     def as_of(self) -> datetime:
         return datetime.fromisoformat(self.issue_id.partition("-")[0])
 
+    def written_at(self) -> datetime:
+        """By the clock, whatever the as-of time. A file that does not say was written at that."""
+        import pyarrow.parquet as pq
+
+        noted = pq.read_metadata(self.path).metadata.get(b"written_at")
+        return datetime.fromisoformat(noted.decode()) if noted else self.as_of
+
 
 def issues(home: Home, task: str = "*", after: str = "") -> list[Issue]:
     """In order of issue, from the first whose id follows `after`."""
@@ -47,7 +54,8 @@ def issue(home: Home, task: str, as_of: datetime, rows: "pd.DataFrame") -> Issue
     serial = len(list(folder.glob(f"{clock.stamp(as_of)}-*.parquet"))) + 1
     issue_id = f"{clock.stamp(as_of)}-{serial:03d}"
     table = pa.Table.from_pandas(rows.assign(issue_id=issue_id), preserve_index=False)
-    table = table.replace_schema_metadata({"format": str(store.FORMAT)})
+    notes = {"format": str(store.FORMAT), "written_at": clock.now().isoformat()}
+    table = table.replace_schema_metadata(notes)
     path = folder / f"{issue_id}.parquet"
     with store.atomically(path) as scratch:
         pq.write_table(table, scratch, compression="zstd")

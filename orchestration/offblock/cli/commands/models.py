@@ -14,7 +14,14 @@ app = typer.Typer()
 models = typer.Typer(help="List, promote and roll back model versions; reproduce a prediction.")
 app.add_typer(models, name="models")
 
-TaskName = Annotated[str | None, typer.Option("--task", help="Such as delay or load_factor.")]
+
+def _task_name(typed: str | None) -> str | None:
+    return typed.replace("-", "_").lower() if typed else None
+
+
+TaskName = Annotated[
+    str | None, typer.Option("--task", help="Such as delay or load-factor.", callback=_task_name)
+]
 Scope = Annotated[str | None, typer.Option(help="What the model is for, such as an airport.")]
 Why = Annotated[str, typer.Option("--reason", help="Kept with the decision.")]
 Name = Annotated[str, typer.Argument(metavar="VERSION", help="As `offblock models` lists it.")]
