@@ -3,6 +3,9 @@
 import pytest
 
 from offblock.sources import files
+from offblock.tasks.booking_time.fastest import fastest
+from offblock.warehouse.connection import records
+from offblock.warehouse.published import open_published
 from tests.support import REAL_DATA, load_text, night, real
 
 HEADER = "FL_DATE,CARRIER,FL_NUM,ORIGIN,DEST,CRS_DEP_TIME,DEP_DELAY,ARR_DELAY,"
@@ -18,6 +21,11 @@ def built(new_cli):
         f"2024-03-01,{carrier},{number + 1},JFK,BOS,900,4,2,70,{minutes}\n"
         for carrier, times in TIMES.items()
         for number, minutes in enumerate(times)
+    ]
+    rows += [
+        f"2024-03-01,{carrier},{number + 1},JFK,DCA,900,{number},2,70,{minutes + number % 3}\n"
+        for carrier, flights, minutes in (("B6", 20, 80), ("AA", 20, 80), ("ZZ", 19, 60))
+        for number in range(flights)
     ]
     load_text(cli.home, HEADER + "".join(rows) + "2024-03-01,UA,1,HNL,GUM,900,0,0,470,470")
     if (course := REAL_DATA / "course/FlightTime.csv").exists():
@@ -43,6 +51,17 @@ def test_few_flights_rank_last_and_an_impossible_time_is_left_out(built, tmp_pat
     assert (tmp_path / "bars.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("destination", ["BOS", "DCA"])
+def test_the_command_and_the_mart_agree_in_every_column_and_in_order(built, destination):
+    with open_published(built.home) as con:
+        standings = fastest(con, "JFK", destination).standings
+        query = "from marts.fastest_airlines where origin = 'JFK' and destination = ? order by rank"
+        stored = records(con, query, destination)
+    for standing, row in zip(map(vars, standings), stored, strict=True):
+        assert standing == pytest.approx({name: row[name] for name in standing})
+    assert [row["has_few_flights"] for row in stored] == [False, False, True]
+
+
 def test_a_floor_replaces_the_plausibility_rule(built):
     assert (
         column(built("fastest", "JFK", "BOS", "--min-minutes", 1, "--csv").rows, "flights")[0] == 21
@@ -62,6 +81,7 @@ def test_west_over_the_date_line_is_west(built):
         ("fastest JFK BOS --chart bars.doc", ".png"),
         ("predict AA JFK BOS 2025-01-01 09:00", "`offblock run` trains"),
         ("predict AA JFK BOS 2025-01-01 9pm", "17:30"),
+        ("backtest booking-time --from 2024-03-01 --to 2024-03-02 --embargo-days 301", "1 to 300"),
         ("bayes carrier", "COLUMN=VALUE"),
         ("bayes airline=AA", "They have: "),
         ("bayes carrier=AA --label carrier", "once"),

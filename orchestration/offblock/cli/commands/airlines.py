@@ -57,12 +57,14 @@ def fastest(
 
 
 def show_ranking(ranking: Any, csv: bool = False) -> None:
+    from offblock.tasks.booking_time.fastest import FEW_FLIGHTS
+
     rows = ranking.standings
     print_table([field.name for field in fields(rows[0])], map(astuple, rows), csv)
     advise(
         f"{sum(row.flights for row in rows):,} flights from {ranking.origin} to "
         f"{ranking.destination}, {ranking.period}. Low and high bound a 95% interval. "
-        "Carriers with under 20 flights come last."
+        f"Carriers with under {FEW_FLIGHTS} flights come last."
     )
 
 

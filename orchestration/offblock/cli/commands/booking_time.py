@@ -79,10 +79,8 @@ def backtest_booking_time(
     embargo_days: Annotated[
         int | None,
         typer.Option(
-            min=1,
-            max=300,
             help="Outcomes are known only up to so many days before a flight. "
-            "Default: the setting, which is 75, BTS's publication lag.",
+            "Default: the setting, which starts as BTS's publication lag."
         ),
     ] = None,
     out: Out = None,

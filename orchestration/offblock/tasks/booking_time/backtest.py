@@ -41,6 +41,8 @@ def backtest(run: Run, first: date, last: date, embargo_days: int | None = None)
     clock.require_in_order(first, last)
     chosen = scope.settings_of(run.home)
     if embargo_days is not None:
+        if not 1 <= embargo_days <= scope.LONGEST_EMBARGO_DAYS:
+            raise OffblockError(f"--embargo-days must be from 1 to {scope.LONGEST_EMBARGO_DAYS}.")
         chosen = chosen.model_copy(update={"embargo_days": embargo_days})
     cutoff = first - timedelta(chosen.embargo_days)
     pipeline.build_facts(run)

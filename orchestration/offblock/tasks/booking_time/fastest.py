@@ -1,4 +1,8 @@
-"""A route's carriers by the time that they add, from the published marts."""
+"""A route's carriers by the time that they add, from the published marts.
+
+The mart ranks single months. This repeats its last step for any pool of months, as loading dbt's
+SQL would take longer than the whole answer. The tests hold the two equal.
+"""
 
 from dataclasses import dataclass
 from datetime import date
