@@ -64,6 +64,8 @@ class ByDay:
     column: str
     reach_days: int = 0
     """Of a raw table: how far from a row's day the facts made from it can fall."""
+    memory_days: int = 0
+    """Of a raw table: the facts made from its rows also read those of so many days before."""
 
 
 @dataclass(frozen=True)

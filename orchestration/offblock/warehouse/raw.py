@@ -75,12 +75,18 @@ def _within_reach(of: Collection[date], reach_days: int) -> set[date]:
 
 
 def _batches_by_day(parts: Parts, by_day: dict[str, ByDay], domain: str) -> dict[date, list[Batch]]:
-    found = defaultdict(list)
+    """The batches that each day's facts depend on: its own, and those of days it remembers."""
+    own = defaultdict[date, dict[str, Batch]](dict)
+    memory = defaultdict[date, int](int)
     for batch, part in parts:
         if (rule := by_day.get(part.table)) and rule.domain == domain:
             for day in _within_reach(part.days, rule.reach_days):
-                found[day].append(batch)
-    return found
+                own[day][batch.batch_id] = batch
+                memory[day] = max(memory[day], rule.memory_days)
+    return {
+        day: [b for back in range(span + 1) for b in own[day - timedelta(back)].values()]
+        for day, span in memory.items()
+    }
 
 
 def _plan(

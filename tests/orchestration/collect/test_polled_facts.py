@@ -6,6 +6,7 @@ import json
 import pandas as pd
 import pytest
 
+from offblock.records import pulls
 from tests.collecting import board_page, board_row, provider_pages, rig
 from tests.support import build_facts, in_work, night, real, utc
 
@@ -27,8 +28,8 @@ def provided(iata, scheduled, actual=None, delay=None, to="CDG", **flight):
     }
 
 
-def seen(callsign, aircraft, take_off, to=None):
-    start = int(utc(f"{DAY}{take_off}+03:00").timestamp())
+def seen(callsign, aircraft, take_off, to=None, day=DAY):
+    start = int(utc(f"{day}{take_off}+03:00").timestamp())
     ends = {"estDepartureAirport": "LTFM", "estArrivalAirport": to}
     return {
         "icao24": aircraft,
@@ -177,10 +178,45 @@ def test_landings_need_no_ground_report_and_a_go_around_is_none(cli):
     ]
 
 
-def collect_real(home, now, pulls):
+def test_a_backfilled_day_teaches_later_days_and_a_late_poll_confirms_nothing(new_cli):
+    """The take-off of the 24th fits two flights, and only the 14th can tell which."""
+    home = new_cli().home
+    with rig(home, DAY + "05:00Z") as server:
+        server.enable("ist_board", "opensky", "adsb")
+        for day, to in ((DAY, "EGLL"), ("2026-07-24T", None)):
+            listed = [
+                board_row(number, f"{day}11:00", far, f"{day}11:00", "Departed")
+                for number, far in (("TK70", "LHR"), ("TK80", "VIE"))
+            ]
+            server.now, server.fault = utc(day + "12:00Z"), lambda *_, r=listed: board_page(r)
+            server.poll("ist_board")
+            final = {"hex": "landed", "lat": 41.3, "lon": 28.75, "alt_baro": 900, "baro_rate": -700}
+            reply = {"ac": [final] if to else [], "now": server.now.timestamp() * 1e3}
+            server.fault = lambda *_, r=reply: (200, r)
+            server.poll("adsb")
+            heard = [seen("THY4KL", "4b0070", "11:18", to, day)]
+            server.fault = lambda path, _, r=heard: (200, r) if path.endswith("departure") else None
+            server.poll("opensky", after=15 * 60)
+    root, aside = pulls.root(home, is_simulated=True), home.root / "aside"
+    early = [path for path in pulls.loose_files(root) if path.name < "20260720"]
+    aside.mkdir()
+    for path in early:
+        path.rename(aside / path.name)
+    query = "select direction, method from facts.runway_movements order by movement_at"
+    build_facts(home)
+    assert in_work(home, query) == [{"direction": "departure", "method": None}]
+    for path in early:
+        (aside / path.name).rename(path)
+    build_facts(home)
+    assert [row["method"] for row in in_work(home, query)] == ["route_and_time", "learned_callsign"]
+    query = "select direction from facts.adsb_sightings where aircraft_id = 'landed'"
+    assert not in_work(home, query)
+
+
+def collect_real(home, now, replies):
     with rig(home, now) as server:
         server.enable("aviationstack", extra="every_hours = 1\n")
-        for listed in pulls:
+        for listed in replies:
             server.fault = provider_pages(listed)
             server.poll(after=60)
     build_facts(home)
@@ -202,7 +238,7 @@ def test_the_real_october_pulls_hold_no_gate_label(new_cli):
     table = pd.read_csv(real("ist/aviationstack-2025.csv.gz")).astype(object)
     table = table.where(table.notna(), None)
     fields = ("iata", "icao", "scheduled", "estimated", "actual", "delay")
-    pulls = [
+    replies = [
         [
             {
                 "flight_status": row["flight_status"],
@@ -214,7 +250,7 @@ def test_the_real_october_pulls_hold_no_gate_label(new_cli):
         ]
         for _, pull in table.groupby("collected_at")
     ]
-    found = collect_real(new_cli().home, "2025-11-02T00:00Z", pulls)
+    found = collect_real(new_cli().home, "2025-11-02T00:00Z", replies)
     assert found["flights"] > 300
     assert found["labels"] == 0
 

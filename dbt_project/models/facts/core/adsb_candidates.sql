@@ -5,13 +5,16 @@ with expectations as (
     select * from {{ ref('runway_expectations') }}
 ),
 
+-- Only news of flights near the sighting's day counts, as every run has those in reach.
 news as (
     select distinct
         is_simulated,
         airport,
         direction,
-        known_at
+        known_at,
+        {{ plus_minutes('expected_at', 'shifts.minutes') }}::date as day
     from expectations
+    cross join (values (-360), (360)) as shifts (minutes)
     where is_over
 ),
 
@@ -26,7 +29,7 @@ sightings as (
     asof join news
         on
             sightings.is_simulated = news.is_simulated and sightings.airport = news.airport
-            and sightings.direction = news.direction
+            and sightings.direction = news.direction and sightings.movement_at::date = news.day
             and {{ plus_minutes('sightings.movement_at', 30) }} <= news.known_at
     cross join range(-1, 2) as hours (step)
 )

@@ -3,6 +3,7 @@
 
 {% set clear_lead = 40 %}
 {% set learned_lead = 25 %}
+{# The raw ADS-B tables' `memory_days` is this, and two days for rivals and overnight flights. #}
 {% set memory = 15 * 86400 %}
 {% set same_day = 'abs(epoch(sightings.movement_at) - epoch(flights.expected_at)) < 43200' %}
 {% set place = 'is_simulated, airport, direction' %}

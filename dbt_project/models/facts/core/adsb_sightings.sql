@@ -52,7 +52,7 @@ polls as (
 ),
 
 -- A final approach is a landing once the aircraft is on the ground, or a poll three minutes on
--- finds it gone.
+-- finds it gone. A look after hours of silence shows nothing, and may be out of this run's reach.
 landings as (
     select
         finals.*,
@@ -65,6 +65,9 @@ landings as (
         on
             finals.airport = polls.airport and finals.is_simulated = polls.is_simulated
             and {{ plus_minutes('finals.seen_at', 3) }} <= polls.started_at
+    where
+        least(polls.started_at, if(finals.height_after_ft is null, finals.next_received_at, null))
+        <= {{ plus_minutes('finals.seen_at', 180) }}
 ),
 
 reported as (
