@@ -69,6 +69,18 @@ class ByDay:
 
 
 @dataclass(frozen=True)
+class Restated:
+    """Of a raw table whose exports mostly repeat earlier ones. Its view holds only their news."""
+
+    key: list[str]
+    """What a statement is about. The rows of a batch that share it are compared as one."""
+    shows: str
+    """SQL for the day by which a row shows that its export was made, if it shows one."""
+    dated_by: str | None = None
+    """Set if the day of a statement matters: the column in which an export may give it."""
+
+
+@dataclass(frozen=True)
 class RowRule:
     """A contract that no column attribute expresses."""
 
@@ -86,6 +98,7 @@ class Table:
     description: str
     columns: tuple[Column, ...]
     by_day: ByDay | None = None
+    restated: Restated | None = None
     requests: str | None = None
     """Of a feature mart: the model that lists its subjects and cutoffs."""
     written_by: str | None = None
@@ -129,6 +142,8 @@ def _table(schema: str, task: str, entry: dict[str, Any]) -> Table:
     meta = _meta(entry)
     if "by_day" in meta:
         meta["by_day"] = ByDay(**meta["by_day"])
+    if "restated" in meta:
+        meta["restated"] = Restated(**meta["restated"])
     meta["rules"] = tuple(RowRule(**rule) for rule in meta.get("rules", ()))
     columns = tuple(
         Column(c["name"], c["data_type"], c["description"].strip(), **_meta(c))

@@ -1,8 +1,13 @@
-"""The MLP beside scikit-learn's, and the whole five-seed study, on simulated bookings."""
+"""On simulated bookings: the MLP beside scikit-learn's, the five-seed study, and a night.
+
+python -m tests.benchmarks.load_factor [networks] [study] [exports]
+"""
 
 import os
+import sys
 import time
 import warnings
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,7 +26,7 @@ from tests.benchmarks.costs import OFFBLOCK, measure
 EPOCHS, BATCH, L2 = 30, 128, 1e-3
 
 
-def networks():
+def networks(_):
     """Both get float32 rows, one thread, and the same layers, batch, epochs, step and penalty."""
     rng = np.random.default_rng(0)
     X = rng.normal(size=(20_000, 43)).astype("f4")
@@ -63,7 +68,29 @@ def study(folder):
     print(f"{cost.out}\nStudy: {cost} (target: 35 s on 2 cores)")
 
 
+def exports(folder):
+    """The same night, with one new full export, after 2 of them and after 60."""
+    airline, last, seconds = simulator.simulate(), date(2024, 12, 1), {}
+    for count in 2, 60:
+        home = Home(folder / str(count))
+        home.root.mkdir()
+        home.settings_file.write_text('[load_factor]\nexport_folder = "exports"\n')
+        os.environ["OFFBLOCK_HOME"] = str(home.root)
+        for back in reversed(range(count)):
+            day = last - timedelta(back)
+            airline.exported_on(day).save(home.root / "exports" / f"{day}.sqlite")
+            if back < 2:
+                cost = measure(OFFBLOCK, "run", "--as-of", f"{day}T03:00Z")
+        sizes = {
+            part.name: sum(path.stat().st_size for path in part.rglob("*")) // 10**6
+            for part in (home.records, home.warehouse)
+        }
+        seconds[count] = cost.cpu_seconds
+        print(f"A night after {count} exports: {cost}; MB: {sizes}", flush=True)
+    print(f"60 over 2: {seconds[60] / seconds[2]:.2f} times the CPU (target: 1.5)")
+
+
 if __name__ == "__main__":
-    networks()
-    with TemporaryDirectory() as scratch:
-        study(Path(scratch))
+    for name in sys.argv[1:] or ("networks", "study", "exports"):
+        with TemporaryDirectory() as scratch:
+            globals()[name](Path(scratch))

@@ -8,8 +8,8 @@ from pathlib import Path
 from offblock import clock, code_version, declarations
 from offblock.discovery import discover
 from offblock.home import Home
-from offblock.warehouse import days, tables
-from offblock.warehouse.batches import Batch, Part, folder_of, parquet_list, parsed
+from offblock.warehouse import days, restatements, tables
+from offblock.warehouse.batches import Batch, Part, folder_of, parsed
 from offblock.warehouse.connection import Connection
 from offblock_expectations.declarations import ByDay
 
@@ -38,18 +38,20 @@ def sync(
         domain: _plan(con, domain, _batches_by_day(parts, by_day, domain), as_of, forced_days)
         for domain in {rule.domain for rule in by_day.values()}
     }
+    files = defaultdict[str, dict[Batch, list[Path]]](dict)
     for table in declarations.raw_tables():
         own = [(batch, part) for batch, part in parts if part.table == table.name]
         if rule := table.by_day:
             needed = _within_reach(stale[rule.domain], rule.reach_days)
             own = [(batch, part) for batch, part in own if not needed.isdisjoint(part.days)]
-        files: list[Path] = [folder_of(home, batch) / part.file_name for batch, part in own]
-        rows = (
-            f"from read_parquet({parquet_list(files)}) where problem is null"
-            if files
-            else f"select {tables.select_declared(table)} limit 0"
-        )
-        con.execute(f"create or replace view {table.qualified} as {rows}")
+        for batch, part in own:
+            files[table.name].setdefault(batch, []).append(folder_of(home, batch) / part.file_name)
+        if not table.restated:
+            paths = [path for each in files[table.name].values() for path in each]
+            empty = f"select {tables.select_declared(table)} limit 0"
+            rows = restatements.usable_rows(paths) if paths else empty
+            con.execute(f"create or replace view {table.qualified} as {rows}")
+    restatements.sync(con, files)
     return {
         table.name: sum(part.rows for _, part in parts if part.table == table.name)
         for table in declarations.raw_tables()

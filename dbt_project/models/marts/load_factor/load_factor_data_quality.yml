@@ -23,7 +23,7 @@ models:
         description: True for a gap, false for a repair.
       - name: row_count
         data_type: bigint
-        description: Rows affected, in all loads.
+        description: Rows affected, in all loads. One that exports only repeat counts once.
       - name: first_date
         data_type: date
         description: Their first departure date.

@@ -2,7 +2,15 @@ sources:
   - name: raw
     tables:
       - name: flight_days
-        description: Rows of flight_day files, one per leg, date and export.
+        description: Rows of flight_day files, one per leg, date and export that changed it.
+        config:
+          meta:
+            restated:
+              key: [departure_date, flight_no]
+              shows: >
+                coalesce(exported_date, if(greatest(passengers, load_factor) > 0
+                and not is_cancelled, departure_date + 1, null))
+              dated_by: exported_date
         columns:
           - name: departure_date
             data_type: date
@@ -87,7 +95,10 @@ sources:
             description: Whether a simulator made it.
 
       - name: booking_curves
-        description: Rows of booking_curve files, one per snapshot of a leg.
+        description: Rows of booking_curve files, one per snapshot and export that changed it.
+        config:
+          meta:
+            restated: {key: [departure_date, flight_no, days_out], shows: departure_date - days_out}
         columns:
           - name: departure_date
             data_type: date

@@ -1,0 +1,121 @@
+"""Keeps only the news of each export, for the raw tables that exports state again and again.
+
+Each batch is compared once with what the batches before it last said. After a retraction, those
+that followed it are compared anew, so the rows kept depend on the records alone.
+"""
+
+import operator
+from collections.abc import Mapping
+from datetime import date
+from itertools import pairwise, takewhile
+from pathlib import Path
+
+from offblock import declarations
+from offblock.warehouse import tables
+from offblock.warehouse.batches import Batch, parquet_list
+from offblock.warehouse.connection import Connection, scalar
+from offblock_expectations.declarations import Restated, Table
+
+Files = Mapping[Batch, list[Path]]
+STAMPS = ("batch_id", "loaded_at")
+
+
+def sync(con: Connection, files: Mapping[str, Files]) -> None:
+    """Point each restated table's view at its news. `files` is by raw table."""
+    con.execute(
+        """create schema if not exists restated;
+        create table if not exists restated.shown (raw_table text, batch_id text, day date);
+        create table if not exists restated.compared (
+            raw_table text, batch_id text, loaded_at timestamptz, since_id text)"""
+    )
+    restated = [(table, table.restated) for table in declarations.raw_tables() if table.restated]
+    days = _export_days(con, restated, files)
+    for table, rule in restated:
+        own = sorted(files[table.name], key=lambda batch: batch.loaded_at)
+        con.execute(
+            f"""create table if not exists restated.{table.name} as
+            select {tables.select_declared(table)}, null::hugeint as said limit 0;
+            create or replace view {table.qualified} as
+            select * exclude (said) from restated.{table.name}"""
+        )
+        since = _run_starts(own, days if rule.dated_by else dict.fromkeys(own, date.max))
+        for batch in own[_rewind(con, table, since) :]:
+            _keep_news(con, table, rule, batch, files[table.name][batch], since[batch])
+
+
+def usable_rows(paths: list[Path]) -> str:
+    return f"from read_parquet({parquet_list(paths)}) where problem is null"
+
+
+def _export_days(
+    con: Connection, restated: list[tuple[Table, Restated]], files: Mapping[str, Files]
+) -> dict[Batch, date]:
+    """The newest day that each batch shows. One that shows none follows all before it."""
+    noted = {(name, id_): day for name, id_, day in con.execute("from restated.shown").fetchall()}
+    shown: dict[Batch, date] = {}
+    for table, rule in restated:
+        for batch, paths in files[table.name].items():
+            if (key := (table.name, batch.batch_id)) not in noted:
+                noted[key] = scalar(con, f"select max({rule.shows}) {usable_rows(paths)}")
+                con.execute("insert into restated.shown values (?, ?, ?)", [*key, noted[key]])
+            shown[batch] = max(shown.get(batch, date.min), noted[key] or date.min)
+    newest = date.min
+    for batch in sorted(shown, key=lambda batch: batch.loaded_at):
+        newest = max(newest, shown[batch])
+        if shown[batch] == date.min:
+            shown[batch] = newest
+    return shown
+
+
+def _run_starts(own: list[Batch], days: Mapping[Batch, date]) -> dict[Batch, Batch]:
+    """Where each batch's run begins. Batches of a run follow one another both as loaded and by
+    their days, so an export that was loaded late is never hidden by one made after it."""
+    by_day = set(pairwise(sorted(own, key=days.__getitem__)))
+    starts = {batch: batch for batch in own}
+    for earlier, batch in pairwise(own):
+        if (earlier, batch) in by_day and days[earlier] > date.min:
+            starts[batch] = starts[earlier]
+    return starts
+
+
+def _rewind(con: Connection, table: Table, since: Mapping[Batch, Batch]) -> int:
+    """Forget all from the first batch that is not as it was. Returns how many stay."""
+    query = """select batch_id, since_id from restated.compared
+        where raw_table = ? order by loaded_at"""
+    done = con.execute(query, [table.name]).fetchall()
+    wanted = [(batch.batch_id, start.batch_id) for batch, start in since.items()]
+    count = len(list(takewhile(bool, map(operator.eq, done, wanted))))
+    if gone := [batch_id for batch_id, _ in done[count:]]:
+        con.execute("begin")
+        con.execute(f"delete from restated.{table.name} where batch_id in ?", [gone])
+        query = "delete from restated.compared where raw_table = ? and batch_id in ?"
+        con.execute(query, [table.name, gone])
+        con.execute("commit")
+    return count
+
+
+def _keep_news(
+    con: Connection, table: Table, rule: Restated, batch: Batch, paths: list[Path], since: Batch
+) -> None:
+    """A subject that shows the batch's newest day is kept as well, as the export is dated by it."""
+    key = ", ".join(rule.key)
+    content = ", ".join(name for name in table.column_names if name not in (*STAMPS, rule.dated_by))
+    con.execute("begin")
+    con.execute(
+        f"""insert into restated.{table.name} by name
+        with stated as (
+            select {key}, sum(hash({content})) as said, max({rule.shows}) as day
+            {usable_rows(paths)} group by all
+        ), known as (
+            select {key}, arg_max(said, loaded_at) as said from restated.{table.name}
+            where loaded_at >= ? group by all
+        ), news as (
+            select {key}, said from stated anti join known using ({key}, said)
+            union (select {key}, said from stated order by day desc nulls last, {key} limit 1)
+        )
+        from ({usable_rows(paths)}) join news using ({key})""",
+        [since.loaded_at],
+    )
+    row = [table.name, batch.batch_id, batch.loaded_at, since.batch_id]
+    con.execute("insert into restated.compared values (?, ?, ?, ?)", row)
+    con.execute("commit")
