@@ -61,6 +61,21 @@ soon,7,2024-01-18,5
 
 
 @pytest.mark.parametrize(
+    ("departs", "taken"), [("24/07/2025", "03/07/2025"), ("03/08/2025", "13/07/2025")]
+)
+def test_either_date_column_settles_the_order_of_both(home, departs, taken):
+    text = f"date,flight,snapshot_date,bookings\n{departs},7,{taken},80\n"
+    assert rows_of(home, load_text(home, text, "bookings")).days_out.tolist() == [21]
+
+
+@pytest.mark.parametrize(("load_factor", "revenue"), [("0,855", 45600), ("0.855", 45.6)])
+def test_a_decimal_comma_shows_that_a_point_groups_thousands(home, load_factor, revenue):
+    text = f"date;flight;capacity;load_factor;revenue\n2024-01-14;7;200;{load_factor};45.600\n"
+    (row,) = rows_of(home, load_text(home, text, "bookings")).itertuples()
+    assert (row.load_factor, row.revenue) == (0.855, revenue)
+
+
+@pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.csv", "date,flight_no,passengers\n2024-01-01,1,5\n", "no capacity"),

@@ -56,6 +56,7 @@ SAVED_AS = {
     "semicolons and decimal commas.csv": respelled(
         (",", ";"), ("-5", "-5,00"), ("2475", "2.475,00")
     ),
+    "a point between thousands.csv": respelled((",", ";"), ("2475", "2.475"), ("2400", "2.400")),
     "tabs.tsv": CLEAN.replace(",", "\t"),
     "lower case.csv": CLEAN.lower(),
     "windows.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
@@ -205,6 +206,14 @@ def test_movement_times_in_any_iso_form_or_a_named_zone(home):
 )
 def test_a_number_is_read_or_left_unread_but_never_guessed(text, right):
     assert scalar(connect(), f"select {values.number(literal(text))}") == right
+
+
+def test_minutes_that_could_be_a_fraction_or_thousands_are_set_aside(home):
+    spellings = ["12.333", "5.500", "-2.333", '"5,500"', '"5,000"', '"1.200,00"', "5.000", "1 200"]
+    text = "\n".join([HEADER, *(FIRST.replace("-5", spelling) for spelling in spellings)])
+    receipt = load_text(home, text)
+    assert receipt.set_aside == {"unreadable departure_delay_minutes": 5}
+    assert [row["departure_delay_minutes"] for row in rows_of(home, receipt)] == [1200, 5, 1200]
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def _read_curve(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> N
 def _read_flights(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
     table.require("capacity", "capacity" in table.columns, "capacity")
     texts = {name: table.value(name) for name in NUMBERS}
-    cells = {name: values.number(text) for name, text in texts.items()}
+    cells = values.numbers(table, NUMBERS)
     cells |= {name: _ratio(texts[name]) for name in ("load_factor", "seasonality")}
     unread = [f"({texts[name]} is not null and {cells[name]} is null)" for name in texts]
     unread.append(f"({table.value('snapshot_date')} is not null and taken.day is null)")
@@ -118,11 +118,7 @@ def _write(
     cells: Mapping[str, str],
     problems: list[tuple[str, str]],
 ) -> None:
-    values.add_dates(
-        table, "snapshot_date" if "snapshot_date" in table.columns else "date", options
-    )
-    table.con.execute("create or replace table taken as from dates")
-    values.add_dates(table, "date", options)
+    values.add_dates(table, "date", options, also="snapshot_date")
     ends = f"{table.text('origin')} || '-' || {table.text('destination')}"
     typed = f"""
         select
@@ -135,7 +131,7 @@ def _write(
             {table.row_text()} as row_text
         from source
         left join dates on dates.spelling = {table.value("date")}
-        left join taken on taken.spelling = {table.value("snapshot_date")}"""
+        left join dates as taken on taken.spelling = {table.value("snapshot_date")}"""
     keys = [("departure_date is null", "no usable date"), ("flight_no is null", "no flight number")]
     problem = values.first_problem(keys + problems)
     table.write(out, name, f"select *, {problem} as problem from ({typed})")

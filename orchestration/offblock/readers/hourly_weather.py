@@ -23,7 +23,7 @@ def read(out: RawWriter, table: Tabular) -> None:
     table.require("station", "station" in table.columns, "station")
     table.require("observation time", "hour_at" in table.columns, "time_hour")
     values.add_airports(out.con)
-    cells = {name: values.number(table.value(name)) for name in MEASURES}
+    cells = values.numbers(table, list(MEASURES))
     station = """if(length(station) = 4, upper(station),
         (select icao from airports where iata = upper(source.station)))"""
     problem = values.first_problem(

@@ -8,7 +8,7 @@ from offblock import airports
 from offblock.errors import OffblockError
 from offblock.readers.tabular import Tabular
 from offblock.warehouse import tables
-from offblock.warehouse.connection import Connection, identifier, literal
+from offblock.warehouse.connection import Connection, identifier, literal, scalar
 
 UNAMBIGUOUS_DATES = (
     "%Y-%m-%d",
@@ -22,6 +22,23 @@ DATE_ORDERS = {"mdy": ("%m-%d-%Y", "%m-%d-%y"), "dmy": ("%d-%m-%Y", "%d-%m-%y")}
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 # Columns that repeat a part of the date, and so can tell its order.
 DATE_PARTS = {"month": "%m", "day": "%d", "weekday": "%u"}
+# Columns in which `2,475` and `2.475` can only be four figures.
+GROUPED_COLUMNS = ("year", "distance_miles")
+
+
+def numbers(table: Tabular, columns: Sequence[str]) -> dict[str, str]:
+    """`number` for each column. If any has a decimal comma, `1.013` is 1013 and `1,013` is not."""
+    texts = {name: table.value(name) for name in columns}
+    cells = ", ".join(texts.values())
+    # Such a comma cannot be one that groups digits.
+    shown = f"regexp_matches(concat_ws(';', {cells}), '(^|[;-])0,\\d|\\d,\\d\\d?($|[;% ])')"
+    if scalar(table.con, f"select bool_or({shown}) from source"):
+        grouped = "'[-+]?[1-9]\\d{0,2}([.,]\\d{3}|(\\.\\d{3})+)'"
+        texts = {
+            name: f"if(regexp_full_match({text}, {grouped}), translate({text}, ',.', '.'), {text})"
+            for name, text in texts.items()
+        }
+    return {name: number(text) for name, text in texts.items()}
 
 
 def number(text: str) -> str:
@@ -38,14 +55,20 @@ def number(text: str) -> str:
     return f"(case when isfinite({value}) then {value} end)"
 
 
-def whole(text: str) -> str:
-    """`2475`, `2475.00`, `2475,00` or `2,475`. A fraction is null, and never rounded."""
-    bare = f"regexp_replace({_without_spaces(text)}, '[.,]0{{1,2}}$', '')"
-    is_whole = f"regexp_full_match({bare}, '[-+]?(\\d+|[1-9]\\d{{0,2}}([.,]\\d{{3}})+)')"
+def whole(text: str, *, may_group: bool = False) -> str:
+    """`2475`, `2475.00`, `2475,00` or `2.475,00`. A fraction is null, and never rounded.
+
+    `2,475` and `2.475` could be fractions, so they are null too, unless the column `may_group`.
+    """
+    spelling = _without_spaces(text)
+    forms = r"[-+]?(\d+([.,]00?)?|[1-9]\d{0,2}((,\d{3})+\.00?|(\.\d{3})+,00?))"
+    if may_group or text in GROUPED_COLUMNS:
+        forms += r"|[1-9][.,]\d{3}"
+    digits = f"translate(regexp_replace({spelling}, '[.,]00?$', ''), '.,', '')"
     return f"""(case
         when try_cast({text} as double) = try_cast({text} as integer)
             then try_cast({text} as integer)
-        when {is_whole} then try_cast(translate({bare}, '.,', '') as integer) end)"""
+        when regexp_full_match({spelling}, '{forms}') then try_cast({digits} as integer) end)"""
 
 
 def _without_spaces(text: str) -> str:
@@ -54,7 +77,7 @@ def _without_spaces(text: str) -> str:
 
 
 def flag(text: str) -> str:
-    return f"coalesce({whole(text)} != 0, try_cast(trim({text}) as boolean))"
+    return f"coalesce({whole(text, may_group=True)} != 0, try_cast(trim({text}) as boolean))"
 
 
 def is_clock(hhmm: str) -> str:
@@ -67,7 +90,7 @@ def clock(text: str) -> str:
     formats = "['%H:%M', '%H:%M:%S', '%I:%M %p', '%I:%M:%S %p']"
     colon = f"""if(starts_with(trim({text}), '24:00'), 2400,
         strftime(try_strptime(trim({text}), {formats}), '%H%M')::integer)"""
-    hhmm = f"coalesce({whole(text)}, {colon})"
+    hhmm = f"coalesce({whole(text, may_group=True)}, {colon})"
     return f"(case when {is_clock(hhmm)} then {hhmm} end)"
 
 
@@ -87,7 +110,8 @@ def instant(text: str, zone: str | None = None) -> str:
 
 def flight_number(text: str) -> str:
     """`0012` and `12.0` are flight 12. A letter suffix stays."""
-    return f"coalesce({whole(text)}::varchar, nullif(upper(ltrim(trim({text}), '0')), ''))"
+    digits = whole(text, may_group=True)
+    return f"coalesce({digits}::varchar, nullif(upper(ltrim(trim({text}), '0')), ''))"
 
 
 def tail_number(text: str) -> str:
@@ -109,12 +133,18 @@ def add_airports(con: Connection) -> None:
     tables.append(con, "airports", known)
 
 
-def add_dates(table: Tabular, column: str, options: Mapping[str, str]) -> None:
-    """Create `dates (spelling, day)` for a column. One order of day and month holds for a file."""
+def add_dates(table: Tabular, column: str, options: Mapping[str, str], also: str = "") -> None:
+    """Create `dates (spelling, day)` for a column, and for `also` if the file has it.
+
+    One order of day and month holds for a file.
+    """
     parts = [name for name in DATE_PARTS if name in table.columns and name != column]
     listed = ", ".join([table.value(column), *map(whole, parts)])
     distinct = f"select distinct {', '.join(map(identifier, [column, *parts]))} from source"
     found = [r for r in table.con.execute(f"select {listed} from ({distinct})").fetchall() if r[0]]
+    if also in table.columns:
+        more = table.con.execute(f"select distinct {table.value(also)} from source").fetchall()
+        found += [(spelling, *[None] * len(parts)) for (spelling,) in more if spelling]
     spellings = sorted({row[0] for row in found})
     orders = [options["dates"]] if "dates" in options else list(DATE_ORDERS)
     if all(spelling.endswith(" 12:00:00 AM") for spelling in spellings):
