@@ -102,6 +102,8 @@ def test_every_format_gives_the_same_observations(home, name):
     [
         (FIRST, "not its month"),
         ('[{"rawOb": "LTFM', "cut short"),
+        ('{"features": null}', "no list of reports"),
+        ('[{"properties": null}, 5]', "no usable rows"),
         ("station,valid,tmpf\nLTFM,2026-07-14 08:50,80.6\n", "no raw report"),
     ],
 )

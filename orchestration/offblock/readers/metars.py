@@ -3,7 +3,7 @@
 import json
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from xml.etree import ElementTree
@@ -41,8 +41,16 @@ def from_json(name: str, text: str) -> list[Row]:
         raise OffblockError(f"{name} is cut short, or holds more than JSON: {error}") from None
     if isinstance(document, dict):
         document = document.get("features", [document])
-    entries = [each.get("properties", each) for each in document if isinstance(each, dict)]
+    if not isinstance(document, list):
+        raise OffblockError(f"{name} holds no list of reports. Download it again.")
+    entries = [_properties(each) for each in document]
     return [row(e.get("rawOb") or e, e.get("obsTime"), e.get("receiptTime")) for e in entries]
+
+
+def _properties(entry: object) -> dict[str, Any]:
+    """GeoJSON wraps a report. Anything that is no report stays, to be set aside."""
+    inner = entry.get("properties", entry) if isinstance(entry, dict) else None
+    return inner if isinstance(inner, dict) else {"rawOb": json.dumps(entry)}
 
 
 def from_xml(name: str, text: str) -> list[Row]:
@@ -60,9 +68,9 @@ def from_table(table: Tabular) -> list[Row]:
     return [row(*cells) for cells in table.con.execute(query).fetchall()]
 
 
-def from_lines(name: str, lines: Iterable[str], options: Mapping[str, str]) -> Iterator[Row]:
+def from_lines(name: str, lines: Iterable[str]) -> Iterator[Row]:
     """A report names only its day. The month stands before it, or in the name of the file."""
-    named = MONTH.search(options.get("month", name))
+    named = MONTH.search(name)
     stated: datetime | None = None
     latest: dict[str, datetime] = {}
     for line in _unwrapped(lines):

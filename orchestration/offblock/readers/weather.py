@@ -24,7 +24,7 @@ def read(out: RawWriter, path: Path, options: Mapping[str, str]) -> None:
         rows.write(out, "metars", metars.from_xml(path.name, _whole(path).lstrip()))
     elif _is_plain(start):
         lines = _whole(path).splitlines()
-        rows.write(out, "metars", list(metars.from_lines(path.name, lines, options)))
+        rows.write(out, "metars", list(metars.from_lines(path.name, lines)))
     else:
         for table in tabular.tables(out, path, ALIASES, "weather"):
             if "report" not in table.columns and table.columns & {"hour_at", "temperature_f"}:
