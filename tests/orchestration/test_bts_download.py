@@ -66,6 +66,13 @@ def test_it_is_off_until_enabled(cli, site):
     assert not site.asked
 
 
+def test_doctor_tries_a_month_that_must_be_out(cli, site):
+    assert "answered 404" in cli("doctor", "--csv", ok=False).out
+    site("2026_6", month_zip("2026-06-14"))
+    assert [(row["source"], row["state"]) for row in cli("doctor", "--csv").rows] == [("bts", "ok")]
+    assert not loads.history(cli.home)
+
+
 def test_a_month_loads_once_and_again_when_reissued(cli, site):
     site("2026_7", month_zip("2026-07-14"))
     assert "2026-07: loaded. 1 rows" in cli("download", "2026-07").out

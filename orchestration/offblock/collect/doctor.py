@@ -12,8 +12,8 @@ WAIT_FOR_A_POLL_SECONDS = 300
 def examine(source: Source) -> tuple[str, list[str]]:
     """`ok`, `differs`, `refused` or `failed`, and the details. Success ends a refusal's hold."""
     with polling.holding(source, WAIT_FOR_A_POLL_SECONDS) as (state, session):
-        if state.held_until and state.is_rate_limited and state.is_held(clock.now()):
-            return "refused", [f"Rate-limited until {clock.iso(state.held_until)}, so not tried."]
+        if state.is_rate_limited and (hold := state.hold_at(clock.now())):
+            return "refused", [f"Not tried. {hold}"]
         try:
             differences = source.service.probe(session, source.options)
         except FetchError as error:

@@ -5,6 +5,7 @@ An address can hold a key, so no error or log line made here ever shows its quer
 
 import io
 import logging
+import os
 import ssl
 import time
 from collections.abc import Callable, Mapping
@@ -18,6 +19,7 @@ import httpx
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from offblock.errors import OffblockError
+from offblock.home import Home
 
 USER_AGENT = f"offblock/{version('offblock')} (open-source flight data collector)"
 MAX_REPLY_BYTES = 32 * 2**20
@@ -57,10 +59,22 @@ class _ServerError(Exception):
         self.reply = reply
 
 
+def locate_bundle(home: Home, setting: Path | None) -> Path | None:
+    """A relative `ca_bundle` is in the home, wherever the command was started."""
+    return setting and home.root / os.path.expanduser(setting)  # noqa: PTH111  (it never raises)
+
+
 @cache
 def _trust(ca_bundle: Path | None) -> ssl.SSLContext:
     """Kept, because loading certificates costs more than a poll."""
-    return ssl.create_default_context(cafile=ca_bundle) if ca_bundle else httpx.create_ssl_context()
+    if not ca_bundle:
+        return httpx.create_ssl_context()
+    try:
+        return ssl.create_default_context(cafile=ca_bundle)
+    except OSError as error:
+        raise FetchError(
+            f"{ca_bundle} is not a PEM file of certificates: {error}. Fix `ca_bundle`."
+        ) from None
 
 
 class Client:
@@ -79,14 +93,12 @@ class Client:
         follow_redirects: bool = False,
     ) -> None:
         """`timeout_seconds` bounds a silence, and `deadline_seconds` one whole reply."""
-        try:
-            trust = _trust(ca_bundle)
-        except OSError as error:
-            raise OffblockError(f"{ca_bundle} is not a PEM file of certificates: {error}") from None
-        self._client = httpx.Client(
+        # Opened by the first request, so that a bad setting fails a pull and not its caller.
+        self._client: httpx.Client | None = None
+        self._open: Callable[[], httpx.Client] = lambda: httpx.Client(
             headers={"User-Agent": USER_AGENT},
             timeout=timeout_seconds,
-            verify=trust,
+            verify=_trust(ca_bundle),
             follow_redirects=follow_redirects,
         )
         self._retrying = Retrying(
@@ -105,7 +117,8 @@ class Client:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._client.close()
+        if self._client:
+            self._client.close()
 
     def fetch(
         self,
@@ -132,6 +145,7 @@ class Client:
     def _attempt(
         self, sink: Callable[[], IO[bytes]], method: str, url: str, options: dict[str, Any]
     ) -> Reply:
+        self._client = self._client or self._open()
         time.sleep(max(0, self._next_at - time.monotonic()))
         self.requests_sent += 1
         self.unanswered += 1

@@ -1,10 +1,14 @@
-"""What the collector remembers of a source between polls. Losing it only means pulling again."""
+"""What the collector remembers of a source between polls.
+
+Losing it loses no data, but all is pulled again, a hold ends, and the month's budget starts anew.
+"""
 
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from offblock import clock
 from offblock.collect.service import Want
 from offblock.home import Home
 from offblock.records import store
@@ -49,8 +53,11 @@ class Ledger(BaseModel):
             return now + SLACK >= past.last_at + wait
         return want.every is not None and now + SLACK >= past.last_at + want.every
 
-    def is_held(self, now: datetime) -> bool:
-        return self.held_until is not None and now < self.held_until
+    def hold_at(self, now: datetime) -> str:
+        """Until when the source is left alone, and why. Empty if it is not."""
+        if self.held_until is None or now >= self.held_until:
+            return ""
+        return f"Left alone until {clock.iso(self.held_until)}. {self.refusal}"
 
 
 def path_of(home: Home, source: str) -> Path:

@@ -13,7 +13,7 @@ from offblock import clock
 from offblock.airports import Airport
 from offblock.collect import config, ledger
 from offblock.collect.config import Source
-from offblock.collect.http import Client, FetchError
+from offblock.collect.http import Client, FetchError, locate_bundle
 from offblock.collect.ledger import Attempts, Ledger
 from offblock.collect.service import Want, is_loopback
 from offblock.collect.session import IncompleteError, NotReadyError, RefusedError, Session
@@ -76,7 +76,7 @@ def holding(source: Source, wait_seconds: float) -> Iterator[tuple[Ledger, Sessi
             attempts=service.attempts,
             pause_seconds=pace,
             backoff_seconds=2 * pace,
-            ca_bundle=options.ca_bundle,
+            ca_bundle=locate_bundle(source.home, options.ca_bundle),
         ) as client,
     ):
         state = ledger.read(source.home, source.name)
@@ -104,7 +104,7 @@ def hold(state: Ledger, refusal: RefusedError, note: str) -> None:
 
 def has_tried_everything(source: Source) -> bool:
     state = ledger.read(source.home, source.name)
-    return state.is_held(clock.now()) or _wants(source).keys() <= state.attempts.keys()
+    return bool(state.hold_at(clock.now())) or _wants(source).keys() <= state.attempts.keys()
 
 
 def _wants(source: Source) -> dict[str, tuple[Airport, Want]]:
@@ -122,7 +122,7 @@ def _due_pulls(
     state.attempts = {key: past for key, past in state.attempts.items() if key in wants}
     for key, (airport, want) in wants.items():
         is_offline = session.client.unanswered >= MOST_UNANSWERED
-        if is_offline or state.is_held(clock.now()) or time.monotonic() > deadline:
+        if is_offline or state.hold_at(clock.now()) or time.monotonic() > deadline:
             return
         if state.is_due(key, want, clock.now()):
             say(f"{source.name}: pulling {key}")

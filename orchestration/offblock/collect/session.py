@@ -81,6 +81,7 @@ class Session:
         raise FetchError(message)
 
     def redact(self, text: str) -> str:
+        """Fit to keep or show: with no secret, and no half character that a reply spelled."""
         for value in self.secrets.values():
             text = text.replace(value, "REDACTED").replace(quote_plus(value), "REDACTED")
-        return text
+        return text.encode(errors="replace").decode()

@@ -23,9 +23,8 @@ def lines(home: Home, as_of: datetime | None) -> Iterator[Line]:
 
 def _freshness(source: Source, now: datetime) -> Line:
     subject, state = f"source {source.name}", ledger.read(source.home, source.name)
-    if state.held_until and state.is_held(now):
-        detail = f"Left alone until {clock.iso(state.held_until)}. {state.refusal}"
-        return Line(subject, "refused", detail, True)
+    if hold := state.hold_at(now):
+        return Line(subject, "refused", hold, True)
     if not state.attempts:
         return Line(subject, "waiting", "Nothing is pulled yet. Start `offblock collect`.")
     for key, past in state.attempts.items():

@@ -132,7 +132,6 @@ def _row(flight: Flight, direction: str) -> Row:
         "origin": origin,
         "destination": destination,
         "status": STATUSES.get(flight.flight_status or ""),
-        "status_text": flight.flight_status,
         "tail_number": flight.aircraft and flight.aircraft.registration,
         "aircraft_type": flight.aircraft and flight.aircraft.icao,
     }

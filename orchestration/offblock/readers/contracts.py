@@ -18,8 +18,9 @@ FLIGHT = re.compile(r"([A-Z0-9]{2}|[A-Z]{3}) ?0*(\d{1,5}[A-Z]?)?")
 
 
 def _blank_as_none(value: Any) -> Any:
-    is_blank = isinstance(value, str) and (value.strip() in ("", "-") or value.startswith("0001-"))
-    return None if is_blank else value
+    if not isinstance(value, str):
+        return value
+    return None if (text := value.strip()) in ("", "-") or text.startswith("0001-") else text
 
 
 def _wall_clock(value: datetime) -> datetime:
@@ -28,11 +29,7 @@ def _wall_clock(value: datetime) -> datetime:
     return value.replace(tzinfo=None)
 
 
-def _clean(text: str) -> str:
-    return text.strip().encode(errors="replace").decode()
-
-
-Text = Annotated[Annotated[str, AfterValidator(_clean)] | None, BeforeValidator(_blank_as_none)]
+Text = Annotated[str | None, BeforeValidator(_blank_as_none)]
 WallClock = Annotated[datetime, AfterValidator(_wall_clock)]
 """An airport's own clock. Any offset on it is dropped."""
 MaybeWallClock = Annotated[WallClock | None, BeforeValidator(_blank_as_none)]
@@ -83,11 +80,14 @@ def valid(model: type[C], entries: Iterable[Any], aside: list[Row]) -> Iterator[
             aside.append(set_aside(_faults(error)[0], entry))
 
 
-def require_mostly_valid(aside: Sequence[Row], entries: int) -> None:
-    """A few odd rows are normal. Many mean that the service has changed."""
-    if len(aside) > entries / 10:
+def require_mostly_valid(model: type[C], entries: Sequence[Any]) -> list[C]:
+    """The entries that fit. A few odd ones are normal. Many mean that the service has changed."""
+    aside: list[Row] = []
+    found = list(valid(model, entries, aside))
+    if len(aside) > len(entries) / 10:
         problem = aside[0]["problem"]
-        raise IncompleteError(f"{len(aside)} of {entries} rows cannot be read: {problem}.")
+        raise IncompleteError(f"{len(aside)} of {len(entries)} rows cannot be read: {problem}.")
+    return found
 
 
 def differences(model: type[Contract], entries: Sequence[Any], always: Iterable[str]) -> list[str]:

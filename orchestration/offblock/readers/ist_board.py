@@ -121,7 +121,6 @@ def _row(flight: Flight, pull: StoredPull, received_at: datetime) -> Row:
         "origin": flight.from_city_code,
         "destination": flight.to_city_code,
         "status": flight.status,
-        "status_text": f"{flight.remark_code or ''} {flight.remark or ''}".strip(),
         f"scheduled_{end}_local": flight.scheduled_datetime,
         f"estimated_{end}_local": flight.estimated_datetime,
         f"{end}_gate": flight.gate,

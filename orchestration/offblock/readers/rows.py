@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import duckdb
 import pyarrow as pa
 
 from offblock.warehouse.batches import RawWriter
@@ -12,12 +13,33 @@ LONGEST_ROW_TEXT = 2000
 
 
 def set_aside(problem: str, row: object) -> Row:
-    text = str(row)[:LONGEST_ROW_TEXT].encode(errors="replace").decode()
-    return {"problem": problem, "row_text": text}
+    return {"problem": problem, "row_text": str(row)[:LONGEST_ROW_TEXT]}
 
 
 def write(out: RawWriter, table: str, rows: Sequence[Row]) -> None:
+    """A row with a value that its column cannot hold is set aside."""
+    _store(out, table, _store_what_fits(out, table, rows))
+
+
+def _store_what_fits(out: RawWriter, table: str, rows: Sequence[Row]) -> list[Row]:
+    """Returns the others, which it finds by halving."""
+    try:
+        _store(out, table, rows)
+    except (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError, duckdb.ConversionException):
+        if not (half := len(rows) // 2):
+            return [set_aside("a value does not fit its column", rows[0])]
+        return _store_what_fits(out, table, rows[:half]) + _store_what_fits(out, table, rows[half:])
+    return []
+
+
+def _store(out: RawWriter, table: str, rows: Sequence[Row]) -> None:
     if rows:
         names = {name for row in rows for name in row}
-        out.con.register("parsed", pa.table({n: [row.get(n) for row in rows] for n in names}))
+        columns = {name: [_clean(row.get(name)) for row in rows] for name in names}
+        out.con.register("parsed", pa.table(columns))
         out.write(table, "from parsed")
+
+
+def _clean(value: object) -> object:
+    """JSON can spell half a character, which UTF-8 cannot hold."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -119,8 +119,8 @@ def loose_files(folder: Path) -> Iterator[Path]:
         yield from (path for path in sorted(day.glob(f"*{SUFFIX}")) if path.name not in packed)
 
 
-def compact(folder: Path, now: datetime) -> int:
-    """Pack each finished day. Returns how many. Nothing else may be reading the records."""
+def compact(folder: Path, now: datetime) -> None:
+    """Pack each finished day. Nothing else may be reading the records."""
     last_open = (now - LONGEST_PULL).astimezone(UTC).date()
     days = [day for day in folder.glob("????-??-??") if date.fromisoformat(day.name) < last_open]
     for day in days:
@@ -134,7 +134,6 @@ def compact(folder: Path, now: datetime) -> int:
                     if path.name not in packed:
                         archive.write(path, path.name)
         store.remove(day)
-    return len(days)
 
 
 def _names_in(archive: Path) -> set[str]:

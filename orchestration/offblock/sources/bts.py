@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
@@ -14,6 +14,9 @@ from offblock.errors import OffblockError
 from offblock.home import Home
 from offblock.records import loads
 from offblock.sources import files
+
+if TYPE_CHECKING:
+    from offblock.collect.http import Client
 
 FILE_STEM = "On_Time_Reporting_Carrier_On_Time_Performance_1987_present"
 FIRST_MONTH = date(1987, 10, 1)
@@ -99,22 +102,48 @@ def download(home: Home, month: date) -> Download:
         try:
             return _fetch(home, chosen, month, Path(folder) / file_name(month))
         except OffblockError as error:
-            is_tls = "certificate verify" in str(error)
-            remedy = " Name a PEM file with the chain as `ca_bundle` in [bts]." if is_tls else ""
-            return Download(month, "failed", f"{error}{remedy}")
+            return Download(month, "failed", _with_remedy(error))
 
 
-def _fetch(home: Home, chosen: BtsSettings, month: date, path: Path) -> Download:
-    from offblock.collect.http import Client
+def examine(home: Home) -> tuple[str, list[str]]:
+    """For `doctor`: asks for the first bytes of a month that must be out. Nothing is stored."""
+    chosen = settings_of(home)
+    url = _url(chosen, clock.now().date() - LATEST)
+    try:
+        with _client(home, chosen) as client:
+            reply = client.fetch(url, headers={"Range": "bytes=0-3"})
+    except OffblockError as error:
+        return "failed", [_with_remedy(error)]
+    if reply.body.startswith(b"PK"):
+        return "ok", []
+    return "failed", [f"{url} answered {reply.status}, with no zip."]
 
-    with Client(
+
+def _with_remedy(error: OffblockError) -> str:
+    is_tls = "certificate verify" in str(error)
+    remedy = " Name a PEM file with the chain as `ca_bundle` in [bts]." if is_tls else ""
+    return f"{error}{remedy}"
+
+
+def _url(chosen: BtsSettings, month: date) -> str:
+    return f"{chosen.url.rstrip('/')}/{file_name(month)}"
+
+
+def _client(home: Home, chosen: BtsSettings) -> "Client":
+    from offblock.collect.http import Client, locate_bundle
+
+    return Client(
         timeout_seconds=120,
         deadline_seconds=1800,
         max_bytes=MAX_ZIP_BYTES,
-        ca_bundle=chosen.ca_bundle and home.root / chosen.ca_bundle.expanduser(),
+        ca_bundle=locate_bundle(home, chosen.ca_bundle),
         follow_redirects=True,
-    ) as client:
-        status = client.download(f"{chosen.url.rstrip('/')}/{path.name}", path).status
+    )
+
+
+def _fetch(home: Home, chosen: BtsSettings, month: date, path: Path) -> Download:
+    with _client(home, chosen) as client:
+        status = client.download(_url(chosen, month), path).status
     if status == 404 and clock.now().date() - month <= LATEST:
         return Download(month, "not published yet", "BTS takes six weeks or more.")
     if status != 200:

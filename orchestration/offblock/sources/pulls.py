@@ -55,9 +55,14 @@ def _parse(paths: Sequence[Path], out: RawWriter) -> None:
     services, tables = all_services(), defaultdict[str, list[rows.Row]](list)
     memory = defaultdict[str, dict[object, object]](dict)
     for pull in (pull for path in paths for pull in pulls.read_file(path)):
-        tables["pulls"].append(asdict(replace(pull, replies=())) | {"replies": len(pull.replies)})
-        service = services[pull.source]
+        attempt = asdict(replace(pull, replies=())) | {"replies": len(pull.replies)}
+        service, seen = services[pull.source], memory[f"{pull.source} {pull.airport}"]
         answered = replace(pull, replies=[r for r in pull.replies if r.status == 200])
-        tables[service.table] += service.rows(answered, memory[f"{pull.source} {pull.airport}"])
+        try:
+            tables[service.table] += service.rows(answered, seen)
+        except Exception as error:  # A pull cannot be retracted, so none may stop a run.
+            attempt |= {"outcome": "failed", "note": f"Its replies cannot be read: {error!r}"}
+            seen.clear()  # Or its rows would count as stored when the next pull repeats them.
+        tables["pulls"].append(attempt)
     for table, parsed in tables.items():
         rows.write(out, table, parsed)

@@ -1,18 +1,23 @@
 """What a pull records when a service misbehaves."""
 
 import gzip
+import json
 import logging
+import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pandas as pd
 import pytest
 
 from offblock.collect.http import Client, FetchError
 from offblock.records import pulls
 from offblock.simulators.istanbul.server import Server
 from offblock.sources import pulls as batches
+from offblock.sources.services import adsb
 from offblock.warehouse import lock
-from offblock.warehouse.batches import parsed
+from offblock.warehouse.batches import folder_of, parsed
 from tests.collecting import SECRETS, board_page, board_row
 
 
@@ -148,6 +153,55 @@ def test_a_cut_iowa_reply_keeps_only_its_whole_lines(server):
     server.fault = lambda path, query: (200, text + "LTFM,2026-07-13 09:20,LTFM 130920Z 03014KT")
     assert [result.outcome for result in server.poll()] == ["partial", "partial"]
     assert rows_in(server.home, "metars") == 2
+
+
+def test_a_finished_month_with_no_reports_is_complete(server):
+    server.enable("iowa")
+    server.fault = lambda path, query: (200, "station,valid,metar\n")
+    assert {result.subject: result.outcome for result in server.poll()} == {
+        "last week": "partial",
+        "2026-07 so far": "partial",
+        "2026-06": "complete",
+    }
+
+
+def test_no_stored_reply_stops_the_parsing_of_the_others(server, monkeypatch):
+    def position(aircraft, *others, usual=adsb._position):
+        oddities = {"crash": lambda: 1 / 0, "huge": lambda: {"height_ft": 10**400}}
+        return usual(aircraft, *others) | oddities.get(aircraft.hex, dict)()
+
+    monkeypatch.setattr(adsb, "_position", position)
+    server.enable("adsb")
+    for names in (["\udcff"], ["parked", "crash"], ["huge", "parked"]):
+        seen = [{"hex": n, "lat": 41.27, "lon": 28.74, "alt_baro": "ground"} for n in names]
+        feed = {"now": server.now.timestamp(), "ac": seen}
+        server.fault = lambda path, query, feed=feed: (200, json.dumps(feed))
+        server.poll(after=1)
+    (batch,) = batches.batches(server.home)
+    assert sum(sum(part.set_aside.values()) for part in parsed(server.home, batch)) == 1
+    positions, attempts = (
+        pd.concat(map(pd.read_parquet, folder_of(server.home, batch).glob(f"{table}-*")))
+        for table in ("adsb_positions", "pulls")
+    )
+    assert sorted(positions.aircraft_id.dropna()) == ["?", "parked"]
+    assert list(attempts.outcome) == ["complete", "failed", "complete"]
+
+
+def test_half_a_character_in_an_error_is_only_a_failed_pull(server):
+    server.enable("aviationstack")
+    server.fault = lambda path, query: (200, '{"error": {"message": "\\udcff"}}')
+    assert {result.outcome for result in server.poll()} == {"failed"}
+
+
+def test_sources_are_polled_side_by_side_and_each_by_one_thread(server):
+    names, both_asking = ("adsb", "aviationweather"), threading.Barrier(2, timeout=10)
+    server.enable(*names)
+    server.poll()
+    server.now += timedelta(minutes=5)
+    server.fault = lambda path, query: both_asking.wait() and None
+    with ThreadPoolExecutor(4) as pool:
+        results = [result for each in pool.map(server.poll, names * 2) for result in each]
+    assert sorted((r.source, r.outcome) for r in results) == [(n, "complete") for n in names]
 
 
 def test_a_frozen_receiver_is_not_an_empty_sky(server):

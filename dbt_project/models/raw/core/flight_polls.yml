@@ -45,9 +45,6 @@ sources:
             data_type: varchar
             description: >
               open, gate_closed, departed, landed, cancelled or diverted. Null if not understood.
-          - name: status_text
-            data_type: varchar
-            description: The status as the source wrote it.
           - name: scheduled_departure_local
             data_type: timestamp
             description: At the gate.

@@ -43,12 +43,17 @@ def doctor(csv: Csv = False) -> None:
     """Try each enabled source, and name any field that differs from its contract."""
     from offblock.collect import config
     from offblock.collect.doctor import examine
+    from offblock.sources import bts
 
-    verdicts = {}
+    home, verdicts = Home.locate(), {}
+    has_bts = bts.settings_of(home).enabled
     with progress() as say:
-        for source in config.require_enabled(Home.locate()):
+        for source in config.enabled(home) if has_bts else config.require_enabled(home):
             say(f"trying {source.name}")
             verdicts[source.name] = examine(source)
+        if has_bts:
+            say("trying bts")
+            verdicts["bts"] = bts.examine(home)
     print_table(
         ["source", "state", "detail"],
         (
@@ -74,10 +79,8 @@ def pull(csv: Csv = False) -> None:
     home, results = Home.locate(), []
     with progress() as say:
         for source in config.require_enabled(home):
-            state = ledger.read(home, source.name)
-            if state.held_until and state.is_held(clock.now()):
-                note = f"Left alone until {clock.iso(state.held_until)}. {state.refusal}"
-                results.append(polling.Result(source.name, "", "", "refused", note))
+            if hold := ledger.read(home, source.name).hold_at(clock.now()):
+                results.append(polling.Result(source.name, "", "", "refused", hold))
             results += polling.poll(source, say=say)
     print_table(
         ["source", "airport", "subject", "outcome", "note"],

@@ -72,10 +72,7 @@ class Adsb(Service[Settings]):
         yield Want("positions", every, retry_after=every, is_heartbeat=True)
 
     def fetch(self, session: Session, options: Settings, want: Want) -> None:
-        feed = _feed(session, options)
-        aside: list[Row] = []
-        list(contracts.valid(Aircraft, feed.ac, aside))
-        contracts.require_mostly_valid(aside, len(feed.ac))
+        contracts.require_mostly_valid(Aircraft, _feed(session, options).ac)
 
     def rows(self, pull: StoredPull, memory: dict[object, object]) -> list[Row]:
         airport = airports.find(pull.airport)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import Any
 
 from pydantic import Field, field_validator
 
@@ -55,18 +56,18 @@ class Aviationstack(Service[Settings]):
             )
 
     def fetch(self, session: Session, options: Settings, want: Want) -> None:
-        offset = 0
-        aside: list[Row] = []
+        listed: list[Any] = []
         previous = None
         for _ in range(MOST_PAGES):
-            page = _page(session, options, want.direction, offset)
+            page = _page(session, options, want.direction, len(listed))
             if not page.data or page.data == previous:
                 break
-            offset += len(page.data)
-            list(contracts.valid(Flight, previous := page.data, aside))
-            if offset >= page.pagination.total:
-                return contracts.require_mostly_valid(aside, offset)
-        raise IncompleteError(f"The listing stopped at {offset} of {page.pagination.total} rows.")
+            listed += (previous := page.data)
+            if len(listed) >= page.pagination.total:
+                contracts.require_mostly_valid(Flight, listed)
+                return
+        total = page.pagination.total
+        raise IncompleteError(f"The listing stopped at {len(listed)} of {total} rows.")
 
     def rows(self, pull: StoredPull, memory: dict[object, object]) -> list[Row]:
         return aviationstack.rows(pull)

@@ -54,18 +54,16 @@ class AviationWeather(Service[Settings]):
         now, last = clock.now(), session.last_complete_at
         missed = math.floor((now - last) / timedelta(hours=1)) if last else HOURS_SERVED
         hours = min(max(missed, 0) + OVERLAP_HOURS, HOURS_SERVED)
-        aside: list[Row] = []
-        reports = 0
+        reports = []
         for back in range(0, hours, HOURS_A_CALL):
             end = now - timedelta(hours=back)
             entries = _reports(session, options, end, min(HOURS_A_CALL, hours - back))
             if len(entries) >= MOST_RESULTS:
                 raise IncompleteError(f"The reply was cut off at {MOST_RESULTS} reports.")
-            reports += len(entries)
-            list(contracts.valid(Report, entries, aside))
+            reports += entries
         if not reports:
             raise IncompleteError(f"{session.airport.icao} has no report in {hours} hours.")
-        contracts.require_mostly_valid(aside, reports)
+        contracts.require_mostly_valid(Report, reports)
 
     def rows(self, pull: StoredPull, memory: dict[object, object]) -> list[Row]:
         found: list[Row] = []

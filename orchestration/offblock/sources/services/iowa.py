@@ -54,7 +54,8 @@ class Iowa(Service[Settings]):
         body = _ask(
             session, options, first, _next_month(first) if want.day else today + timedelta(1)
         )
-        if not _entries(body):
+        # A month that is over stays empty, as before the station opened.
+        if not _entries(body) and want.every:
             error = NotReadyError if first == today else IncompleteError
             raise error(f"The archive has no report of {session.airport.icao} from {first} on.")
         if not body.endswith("\n"):

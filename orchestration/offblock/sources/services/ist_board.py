@@ -96,11 +96,8 @@ def _listing(
     times: dict[int, datetime] = {}
     for _ in range(MOST_PAGES):
         page = _page(session, options, direction, scope, cursor, end)
-        aside: list[Row] = []
-        listed = {
-            f.id: f.scheduled_datetime for f in contracts.valid(Flight, page.data.flights, aside)
-        }
-        contracts.require_mostly_valid(aside, len(page.data.flights))
+        flights = contracts.require_mostly_valid(Flight, page.data.flights)
+        listed = {flight.id: flight.scheduled_datetime for flight in flights}
         is_new = bool(listed.keys() - times.keys())
         times |= listed
         if not listed or page.show_more_flights_btn is False or max(listed.values()) >= end:

@@ -71,9 +71,7 @@ class OpenSky(Service[Settings]):
         assert want.day
         if not (entries := _flights(session, options, want.direction, want.day)):
             raise NotReadyError("OpenSky has nothing for the day yet.")
-        aside: list[Row] = []
-        list(contracts.valid(Flight, entries, aside))
-        contracts.require_mostly_valid(aside, len(entries))
+        contracts.require_mostly_valid(Flight, entries)
         if clock.now() < clock.midnight(want.day + timedelta(1)) + SETTLED_AFTER:
             raise NotReadyError(f"{len(entries):,} provisional rows. More may come.")
 
