@@ -1,15 +1,19 @@
 import json
-from datetime import date
+from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from offblock import pipeline
 from offblock.errors import OffblockError
-from offblock.monitors import alerts, nightly, webhook
+from offblock.monitors import alerts, failures, nightly, webhook
 from offblock.monitors.base import Signal, Topic, Trouble, Watch
+from offblock.monitors.watches import flights, matching
 from offblock.run import Run
 from offblock.tasks.base import CORE, Task
+from offblock.tasks.delay.scope import Airport
+from offblock.warehouse import tables
+from offblock.warehouse.connection import scalar
 from tests.serving import running
 from tests.support import utc
 
@@ -130,3 +134,53 @@ def test_a_failed_task_stops_no_other_and_is_reported_once(home, hook, monkeypat
     night(4, None)
     assert [message["event"] for message in hook.received] == ["raised", "resolved"]
     assert "failed for first. building: The disk is full." in hook.received[0]["text"]
+
+
+def test_a_good_night_publishes_the_failure_before_it_as_resolved(home, hook):
+    def night(day, status, command="run"):
+        with Run(home, utc(f"2024-03-{day:02d}"), command).writing() as run, run.connect() as con:
+            nightly.sync_alerts(run, con, CORE)
+            run.report(CORE, status)
+            return scalar(con, "select max(resolved_at) from marts.alerts")
+
+    night(2, "failed")
+    assert night(3, "published", "build") is None
+    night(4, "failed")  # In publishing, after the alerts were written.
+    assert [alert.topic for alert in alerts.still_open(home)] == [failures.TOPIC]
+    assert night(5, "published") == utc("2024-03-05") == utc(alerts.history(home)[0].resolved_at)
+    assert [message["event"] for message in hook.received] == ["raised", "resolved"]
+
+
+def test_a_dead_source_is_not_resolved_until_it_is_switched_off(home, monkeypatch):
+    def still_open(days_later):
+        run = Run(home, died + timedelta(days_later))
+        nightly.observe(run, CORE)
+        return {(alert.monitor, alert.subject) for alert in alerts.still_open(home)}
+
+    for watch in (flights, matching):
+        monkeypatch.setattr(watch, "forecast_airports", lambda run, con: [Airport("IST", False)])
+    died = utc("2024-03-01T12:00Z")
+    with Run(home, died).writing() as run, run.connect() as con:
+        for name in ("flights", "source_coverage", "aircraft_movements", "weather_observations"):
+            tables.write(con, f"marts.{name}", [])
+        con.execute(
+            """create temp view days as select 'IST' as airport, false as is_simulated,
+                timestamptz '2024-03-01 12:00Z' + to_days(range::int) as noon, noon::date as day,
+                range <= 0 as is_alive from range(-60, 200);
+            insert into marts.aircraft_movements by name
+                select airport, is_simulated, noon as movement_at from days where is_alive;
+            insert into marts.source_coverage by name
+                select airport, is_simulated, day as flight_date, 400 as adsb_seen_departures,
+                    360 as adsb_matched_departures from days where is_alive;
+            insert into marts.flights by name
+                select airport as origin, is_simulated, day as flight_date, source,
+                    noon as scheduled_departure_at, false as is_late_departure
+                from days, range(100), unnest(['ist_board', 'aviationstack']) as each (source)
+                where is_alive or source = 'aviationstack'"""
+        )
+    sources = "[sources.adsb]\nenabled = true\n[sources.ist_board]\nenabled = true\n"
+    home.settings_file.write_text(f'airports = ["IST"]\n{sources}')
+    dead = {(monitor, s) for monitor in ("freshness", "volume") for s in ("ADS-B", "ist_board")}
+    assert still_open(5) == still_open(190) == dead
+    home.settings_file.unlink()
+    assert still_open(191) == set()

@@ -30,6 +30,9 @@ class Alert:
     def topic(self) -> Topic:
         return Topic(self.monitor, self.scope, self.subject, self.is_simulated)
 
+    def resolved(self, at: datetime) -> "Alert":
+        return replace(self, resolved_at=max(clock.iso(at), self.raised_at))
+
 
 def history(home: Home, task: str = "*") -> list[Alert]:
     """Every alert as it now stands, oldest first within a task."""
@@ -54,7 +57,7 @@ def reconcile(
     known = history(home, task)
     opened = {alert.topic: alert for alert in known if alert.resolved_at is None}
     changes = [
-        replace(alert, resolved_at=max(clock.iso(at), alert.raised_at))
+        alert.resolved(at)
         for topic, alert in opened.items()
         if topic not in troubles and was_looked_at(topic)
     ]

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from offblock import declarations
-from offblock.monitors import alerts, webhook
+from offblock.monitors import alerts, failures, webhook
 from offblock.monitors.base import Signal, Topic, Trouble, watches
 from offblock.run import Run
 from offblock.warehouse import tables
@@ -39,12 +39,33 @@ def observe(run: Run, task: str) -> list[Signal]:
             webhook.queue(run.home, alert)
 
     troubles |= {signal.topic: signal.trouble for signal in signals if signal.trouble}
-    alerts.reconcile(run.home, task, run.as_of, troubles, lambda t: t.monitor not in blind, tell)
+    read = {signal.topic for signal in signals}
+    silent = [topic for topic in troubles if topic.monitor == "freshness"]
+
+    def was_looked_at(topic: Topic) -> bool:
+        """A source that is long silent gives no readings, which is no recovery."""
+        is_starved = topic not in read and any(_feeds(source, topic) for source in silent)
+        return topic.monitor not in blind and not is_starved
+
+    alerts.reconcile(run.home, task, run.as_of, troubles, was_looked_at, tell)
     return signals
 
 
+def _feeds(source: Topic, topic: Topic) -> bool:
+    """A drift topic's subject is a part of the source's rows, such as a market."""
+    is_its_own = topic.subject == source.subject or topic.monitor == "drift"
+    return is_its_own and topic.scope == source.scope
+
+
 def sync_alerts(run: Run, con: Connection, task: str) -> None:
-    rows = [asdict(alert) for alert in alerts.history(run.home, task)]
+    """For publishing, which is what ends the alert of a failed night.
+
+    The record follows when the run ends, so a publish that fails leaves that alert open.
+    """
+    rows = []
+    for alert in alerts.history(run.home, task):
+        is_ending = run.command == "run" and alert.topic == failures.TOPIC and not alert.resolved_at
+        rows.append(asdict(alert.resolved(run.as_of) if is_ending else alert))
     tables.write_shared(con, "marts.alerts", task, rows)
 
 

@@ -15,7 +15,7 @@ from offblock_ml.monitors import drift, supply
 from offblock_ml.monitors.evidence import Rule
 
 HISTORY_DAYS = 150
-# A source silent for this long has no volume to judge. If another delivers, it has been replaced.
+# A source silent for this long has no volume to judge. Only its freshness is still read.
 RETIRED_AFTER = timedelta(days=28)
 NAMED_MEASURES = 3
 CHECK_THE_SOURCE = "Run `offblock doctor` to try the source, and `offblock loads` to see its files."

@@ -6,6 +6,7 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from offblock import airports
+from offblock.collect import config
 from offblock.monitors.base import Signal, Topic, Watch
 from offblock.run import Run
 from offblock.tasks.base import CORE
@@ -31,20 +32,19 @@ def _flights(run: Run, con: Connection, airport: Airport) -> Iterator[Signal]:
     own = """from marts.flights where origin = $airport and is_simulated = $is_simulated
         and scheduled_departure_at <= $as_of"""
     given = {"airport": airport.iata, "is_simulated": airport.is_simulated, "as_of": run.as_of}
-    last_day = con.execute(f"select max(flight_date) {own}", given).fetchall()[0][0]
-    if last_day is None:
-        return
+    enabled = [source.name for source in config.enabled(run.home)]
     daily = con.execute(
         f"""select source, flight_date, count(*) as flights,
             count(*) filter (is_late_departure is not null or status = 'cancelled') as settled,
             max(scheduled_departure_at) as newest_at
-        {own} and flight_date > $first group by all order by all""",
-        given | {"first": last_day - timedelta(signals.HISTORY_DAYS)},
+        {own} group by source, flight_date
+        qualify flight_date > max(flight_date) over (partition by source) - $days order by all""",
+        given | {"days": signals.HISTORY_DAYS},
     ).df()
     for source, days in daily.set_index("flight_date").groupby("source"):
         newest = days.newest_at.max().to_pydatetime()
-        if daily.newest_at.max() - newest > signals.RETIRED_AFTER:
-            continue
+        if source not in enabled and daily.newest_at.max() - newest > signals.RETIRED_AFTER:
+            continue  # Another has replaced it.
         topic = Topic("freshness", airport.iata, str(source), airport.is_simulated)
         yield signals.freshness(topic, newest, run.as_of, MOST_FLIGHT_HOURS)
         if run.as_of - newest > signals.RETIRED_AFTER:

@@ -4,20 +4,31 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
+from offblock.collect import config
 from offblock.monitors.base import Signal, Topic, Watch
 from offblock.run import Run
 from offblock.tasks.base import CORE
 from offblock.tasks.delay.scope import forecast_airports
-from offblock.warehouse.connection import Connection
+from offblock.warehouse.connection import Connection, scalar
 
 # OpenSky gives a day's flights only on the next.
 GRACE_HOURS = 24
+MOST_HOURS = 72
+SOURCES = ("adsb", "opensky")
 
 
 def _signals(run: Run, con: Connection) -> Iterator[Signal]:
     from offblock.monitors import signals
 
+    is_enabled = any(source.name in SOURCES for source in config.enabled(run.home))
     for airport in forecast_airports(run, con):
+        topic = Topic("freshness", airport.iata, "ADS-B", airport.is_simulated)
+        latest = """select max(movement_at) from marts.aircraft_movements
+            where airport = ? and is_simulated = ?"""
+        if (newest := scalar(con, latest, airport.iata, airport.is_simulated)) is None:
+            continue
+        if is_enabled:
+            yield signals.freshness(topic, newest, run.as_of, MOST_HOURS)
         until = signals.last_whole_day(run.as_of, airport.zone, GRACE_HOURS)
         days = con.execute(
             """select flight_date, adsb_seen_departures as seen, adsb_matched_departures as matched
@@ -29,10 +40,9 @@ def _signals(run: Run, con: Connection) -> Iterator[Signal]:
         if not len(days) or until - days.flight_date.max().date() > signals.RETIRED_AFTER:
             continue
         days = days.set_index("flight_date")
-        topic = Topic("match_rate", airport.iata, "ADS-B", airport.is_simulated)
         yield signals.volume(replace(topic, monitor="volume"), days.seen, until, "take-offs")
         yield signals.share(
-            topic,
+            replace(topic, monitor="match_rate"),
             days.matched,
             days.seen,
             "take-offs matched to a flight",
@@ -41,4 +51,4 @@ def _signals(run: Run, con: Connection) -> Iterator[Signal]:
         )
 
 
-WATCH = Watch(CORE, ("volume", "match_rate"), _signals)
+WATCH = Watch(CORE, ("volume", "freshness", "match_rate"), _signals)
