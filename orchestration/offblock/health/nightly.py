@@ -1,6 +1,6 @@
 """How the last runs went, and what is published."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from offblock import clock, runlog
@@ -23,10 +23,9 @@ def lines(home: Home, as_of: datetime | None) -> Iterator[Line]:
         )
     else:
         yield from _last_run(home, entries[0])
-    nightly = next((entry for entry in entries if entry.command != "build"), None)
-    if nightly and nightly is not entries[0]:
-        for task, note in nightly.failures.items():
-            yield Line(task, "failed", f"In the last nightly run: {note}", True)
+    for task, note in _earlier_failures(entries).items():
+        yield Line(task, "failed", note, True)
+    nightly = _last_night(entries)
     # A run at a time that the user named is a look into the past, not a schedule to keep.
     if nightly and (as_of or not nightly.is_as_of_given):
         age = (as_of or clock.now()) - datetime.fromisoformat(nightly.as_of)
@@ -38,15 +37,41 @@ def lines(home: Home, as_of: datetime | None) -> Iterator[Line]:
     yield from _published(home, is_expected=any(entry.finished_at for entry in entries))
 
 
+def failures(entries: Sequence[runlog.Entry]) -> list[tuple[str, str]]:
+    """Each task that failed in the last run or in the last night, with the cause."""
+    return [*entries[0].failures.items(), *_earlier_failures(entries).items()] if entries else []
+
+
+def interruption(home: Home, entry: runlog.Entry) -> str | None:
+    """What to say of the last run, if its process died."""
+    if entry.finished_at or lock.holder(home):
+        return None
+    return f"{_named(entry)} never finished. Run it again."
+
+
+def _last_night(entries: Sequence[runlog.Entry]) -> runlog.Entry | None:
+    return next((entry for entry in entries if entry.command != "build"), None)
+
+
+def _earlier_failures(entries: Sequence[runlog.Entry]) -> dict[str, str]:
+    """A build since the last night mends none of its failures."""
+    if (night := _last_night(entries)) is None or night is entries[0]:
+        return {}
+    return {task: f"In the last nightly run: {note}" for task, note in night.failures.items()}
+
+
+def _named(entry: runlog.Entry) -> str:
+    return f"`offblock {entry.command}` as of {entry.as_of}"
+
+
 def _last_run(home: Home, entry: runlog.Entry) -> Iterator[Line]:
-    what = f"`offblock {entry.command}` as of {entry.as_of}"
     if entry.finished_at:
-        state = "failed" if entry.failures else "ok"
-        yield Line("last run", state, f"{what}, finished {entry.finished_at}", bool(entry.failures))
-    elif holder := lock.holder(home):
-        yield Line("last run", "running", holder)
+        detail = f"{_named(entry)}, finished {entry.finished_at}"
+        yield Line("last run", "failed" if entry.failures else "ok", detail, bool(entry.failures))
+    elif cause := interruption(home, entry):
+        yield Line("last run", "interrupted", cause, True)
     else:
-        yield Line("last run", "interrupted", f"{what} never finished. Run it again.", True)
+        yield Line("last run", "running", lock.holder(home) or _named(entry))
     for task, result in entry.tasks.items():
         is_problem = result["status"] in ("failed", "degraded")
         yield Line(task, result["status"], result["note"], is_problem)

@@ -55,20 +55,12 @@ def of(
 def _run_troubles(visit: Visit, task: str | None) -> list[str]:
     try:
         entries = runlog.recent(visit.home)
-        latest = entries[:1] + [entry for entry in entries if entry.command != "build"][:1]
-        # The full report opens the database again, which would double the time of a page.
-        if all(entry.finished_at and not entry.failures for entry in latest):
-            return []
-        lines = list(nightly.lines(visit.home, None))
     except OffblockError as error:
         return [str(error)]
-    troubles = [line.detail for line in lines if line.state == "interrupted"]
-    return troubles + [
-        f"{formats.task(line.subject)} failed in the last run, so this is the last good version. "
-        f"`offblock status` says more. {line.detail.partition(chr(10))[0]}"
-        for line in lines
-        if line.state == "failed"
-        and line.subject != "last run"
-        and not line.subject.endswith(" check")
-        and (task is None or line.subject in (task, CORE))
+    interruption = nightly.interruption(visit.home, entries[0]) if entries else None
+    return ([interruption] if interruption else []) + [
+        f"{formats.task(name)} failed in the last run, so this is the last good version. "
+        f"`offblock status` says more. {cause.partition(chr(10))[0]}"
+        for name, cause in nightly.failures(entries)
+        if task is None or name in (task, CORE)
     ]
