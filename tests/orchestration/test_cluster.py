@@ -20,6 +20,7 @@ from tenacity import Retrying, stop_after_delay, wait_fixed
 from offblock.graph import instance
 from offblock.records import loads, predictions
 from tests.orchestration.test_bts_download import month_zip
+from tests.serving import running
 from tests.support import load_frame, movements, night
 
 AS_OF = "2024-03-06T09:00:00Z"
@@ -119,9 +120,7 @@ def test_bts_months_are_downloaded_side_by_side(cluster, stack):
             self.end_headers()
             self.wfile.write(month_zip(f"2020-0{self.path[-5]}-14"))
 
-    server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Site))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    stack.callback(server.shutdown)
+    server = stack.enter_context(running(ThreadingHTTPServer(("127.0.0.1", 0), Site)))
     settings = cluster.home.settings_file.read_text()
     site = f'[bts]\nenabled = true\nurl = "http://127.0.0.1:{server.server_port}"\n'
     cluster.home.settings_file.write_text(settings + site)

@@ -11,9 +11,24 @@ from offblock.home import Home
 from offblock.warehouse import dbt
 
 DEFINITIONS = "offblock.graph.definitions"
+# Enough for every sensor at once, so that a slow source holds up no other.
+THREADS = 16
 CONFIG = """\
 telemetry:
   enabled: false
+instance_class:
+  module: offblock.graph.liveness
+  class: Instance
+run_launcher:
+  module: offblock.graph.liveness
+  class: Launcher
+run_monitoring:
+  enabled: true
+  poll_interval_seconds: 60
+  start_timeout_seconds: 300
+sensors:
+  use_threads: true
+  num_workers: {threads}
 concurrency:
   runs:
     max_concurrent_runs: {runs}
@@ -34,10 +49,13 @@ storage:
 def prepare(home: Home) -> Path:
     """The folder to use as DAGSTER_HOME. Its `dagster.yaml` is the user's to edit."""
     if cluster.is_enabled(home):
-        folder, text = home.dagster / "cluster", CONFIG.format(runs=16) + IN_POSTGRES
+        folder, text = (
+            home.dagster / "cluster",
+            CONFIG.format(runs=16, threads=THREADS) + IN_POSTGRES,
+        )
     else:
         # One run can wait for the writer lock while another holds it. More would only use memory.
-        folder, text = home.dagster, CONFIG.format(runs=3)
+        folder, text = home.dagster, CONFIG.format(runs=3, threads=THREADS)
     folder.mkdir(parents=True, exist_ok=True)
     if not (config := folder / "dagster.yaml").exists():
         config.write_text(text, encoding="utf-8")
@@ -50,6 +68,9 @@ def become(home: Home, module: str, *arguments: str) -> NoReturn:
     folder = prepare(home)
     os.chdir(folder)
     os.environ.update(OFFBLOCK_HOME=str(home.root), DAGSTER_HOME=str(folder))
+    # Sensors are evaluated in these servers, whose threads would otherwise go by the cores.
+    for server in ("GRPC", "CODE_SERVER"):
+        os.environ.setdefault(f"DAGSTER_{server}_MAX_WORKERS", str(THREADS))
     # Started in the background, a process inherits an ignored SIGINT. Dagster would then ignore
     # SIGTERM too.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

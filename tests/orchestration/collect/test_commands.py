@@ -1,9 +1,13 @@
 import re
+import shutil
 
+import certifi
 import dagster as dg
 
+from offblock import clock, runlog
 from offblock.collect import config
 from offblock.graph.assembly import build_definitions
+from offblock.warehouse import lock
 from tests.collecting import board_page, board_row
 
 
@@ -65,7 +69,31 @@ def test_sensors_poll_and_the_first_pull_starts_a_run(server, cli):
     assert definitions.resolve_asset_graph().get(event.asset_key).freshness_policy
     job = definitions.resolve_job_def("pull_aviationweather")
     assert job.execute_in_process().get_asset_materialization_events()
+    runlog.update(
+        server.home, "a", command="run", as_of=clock.iso(server.now), is_as_of_given=False
+    )
+    with lock.writer(server.home, "that run"):
+        assert not tick("catch_up").run_requests
+    assert [request.run_key for request in tick("catch_up").run_requests] == ["2026-07-14 again"]
+    runlog.update(server.home, "a", finished_at=clock.iso(server.now))
+    assert not tick("catch_up").run_requests
     server.poll("none", after=60)
     assert "stale" in cli("status", ok=False).out
     server.fault = lambda path, query: (404, "")
     assert not job.execute_in_process(raise_on_error=False).success
+
+
+def test_a_ca_bundle_is_found_from_the_home_and_a_bad_one_fails_only_its_source(
+    server, cli, monkeypatch
+):
+    monkeypatch.setenv("HOME", str(server.home.root))
+    server.enable("adsb", "aviationweather", extra='ca_bundle = "chain.pem"\n')
+    assert {r.source: (r.outcome, "chain.pem" in r.note) for r in server.poll()} == {
+        "adsb": ("complete", False),
+        "aviationweather": ("failed", True),
+    }
+    assert "not a PEM file" in cli("doctor", "--csv", ok=False).out
+    shutil.copy(certifi.where(), server.home.root / "chain.pem")
+    for spelling in ("chain.pem", "~/chain.pem"):
+        server.enable("aviationweather", extra=f'ca_bundle = "{spelling}"\n')
+        cli("doctor")

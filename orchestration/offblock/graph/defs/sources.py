@@ -12,6 +12,7 @@ from offblock.collect.service import Service
 from offblock.health.nightly import MISSED_AFTER
 from offblock.home import Home
 from offblock.sources.services import all_services
+from offblock.warehouse import lock
 
 # Dagster gives a tick 60 seconds, and a pull can take 30.
 SECONDS_TO_START_PULLS = 10
@@ -95,16 +96,20 @@ def _catch_up(home: Home) -> dg.SensorDefinition:
         job_name="nightly",
         minimum_interval_seconds=60,
         default_status=dg.DefaultSensorStatus.RUNNING,
-        description="Runs the nightly job after the very first pull, and after a missed night.",
+        description="Runs the nightly job after the first pull, and a missed or interrupted night.",
     )
     def catch_up() -> dg.RunRequest | dg.SkipReason:
         now, sources = clock.now(), config.enabled(home)
         if not sources or not all(map(polling.has_tried_everything, sources)):
             return dg.SkipReason("There is no source, or the first pulls are under way.")
         last = next((e for e in runlog.recent(home, 500) if e.command == "run"), None)
-        if last and now - datetime.fromisoformat(last.as_of) < MISSED_AFTER:
+        is_interrupted = last and not last.finished_at
+        if last and last.finished_at and now - datetime.fromisoformat(last.as_of) < MISSED_AFTER:
             return dg.SkipReason("No night was missed.")
+        if holder := lock.holder(home):
+            return dg.SkipReason(f"Waiting for {holder}.")
         day = f"{now.astimezone(ZoneInfo(settings.load(home).time_zone)):%Y-%m-%d}"
-        return dg.RunRequest(run_key=day, partition_key=day)
+        # Dagster runs a key once, so a night that always dies is tried again only once a day.
+        return dg.RunRequest(run_key=f"{day} again" if is_interrupted else day, partition_key=day)
 
     return catch_up
