@@ -1,11 +1,13 @@
 import re
 import shutil
+from importlib.util import find_spec
 
 import certifi
 import dagster as dg
 
 from offblock import clock, runlog
 from offblock.collect import config
+from offblock.graph import instance as dagster_instance
 from offblock.graph.assembly import build_definitions
 from offblock.warehouse import lock
 from tests.collecting import board_page, board_row
@@ -25,6 +27,14 @@ def test_init_shows_the_terms_and_enables_nothing(cli):
     ]
     cli("init", "--airport", "SEA")
     assert settings.read_text() == edited
+
+
+def test_collect_becomes_a_program_that_is_installed(server, cli, monkeypatch):
+    modules = []
+    monkeypatch.setattr(dagster_instance, "become", lambda home, name, *_: modules.append(name))
+    server.enable("adsb")
+    cli("collect")
+    assert find_spec(f"{modules[0]}.__main__")
 
 
 def test_another_airport_is_not_offered_istanbuls_board(cli):

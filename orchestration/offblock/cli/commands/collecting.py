@@ -107,7 +107,7 @@ def collect() -> None:
         raise OffblockError(f"Set {' and '.join(missing)} in the environment first.")
     names = ", ".join(source.name for source in sources)
     advise(f"Collecting from {names} into {home.root}. See `offblock status`. Ctrl-C stops it.")
-    become(home, "dagster.daemon", "run", "-m", DEFINITIONS, "--log-level", "warning")
+    become(home, "dagster._daemon", "run", "-m", DEFINITIONS, "--log-level", "warning")
 
 
 @app.command()
