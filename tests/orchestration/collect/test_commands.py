@@ -66,10 +66,11 @@ def test_sensors_poll_and_the_first_pull_starts_a_run(server, cli):
     server.enable("aviationweather")
     definitions = build_definitions(server.home)
 
+    instance = dg.DagsterInstance.local_temp(str(server.home.root))
+
     def tick(name):
-        with dg.instance_for_test() as instance:
-            context = dg.build_sensor_context(instance, definitions=definitions)
-            return definitions.resolve_sensor_def(name).evaluate_tick(context)
+        context = dg.build_sensor_context(instance, definitions=definitions)
+        return definitions.resolve_sensor_def(name).evaluate_tick(context)
 
     assert tick("poll_adsb").skip_message == "It is not enabled."
     assert not tick("catch_up").run_requests
@@ -84,7 +85,11 @@ def test_sensors_poll_and_the_first_pull_starts_a_run(server, cli):
     )
     with lock.writer(server.home, "that run"):
         assert not tick("catch_up").run_requests
-    assert [request.run_key for request in tick("catch_up").run_requests] == ["2026-07-14 again"]
+    for attempt in (1, 2, 3, 3):
+        (request,) = tick("catch_up").run_requests
+        assert request.run_key == f"2026-07-14 try {attempt}"
+        died = dg.DagsterRun("nightly", tags=request.tags, status=dg.DagsterRunStatus.FAILURE)
+        instance.add_run(died)
     runlog.update(server.home, "a", finished_at=clock.iso(server.now))
     assert not tick("catch_up").run_requests
     server.poll("none", after=60)

@@ -9,6 +9,7 @@ import dagster as dg
 from offblock import clock, runlog, settings
 from offblock.collect import config, ledger, polling
 from offblock.collect.service import Service
+from offblock.graph.history import FINISHED
 from offblock.health.nightly import MISSED_AFTER
 from offblock.home import Home
 from offblock.sources.services import all_services
@@ -18,6 +19,8 @@ from offblock.warehouse import lock
 SECONDS_TO_START_PULLS = 10
 # The event log hears of a source this often, not of every poll.
 REPORT_EVERY = timedelta(minutes=30)
+CATCH_UP_TAG = "offblock/catch_up"
+MOST_TRIES_A_DAY = 3
 
 
 def build(home: Home) -> dg.Definitions:
@@ -98,18 +101,20 @@ def _catch_up(home: Home) -> dg.SensorDefinition:
         default_status=dg.DefaultSensorStatus.RUNNING,
         description="Runs the nightly job after the first pull, and a missed or interrupted night.",
     )
-    def catch_up() -> dg.RunRequest | dg.SkipReason:
+    def catch_up(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         now, sources = clock.now(), config.enabled(home)
         if not sources or not all(map(polling.has_tried_everything, sources)):
             return dg.SkipReason("There is no source, or the first pulls are under way.")
         last = next((e for e in runlog.recent(home, 500) if e.command == "run"), None)
-        is_interrupted = last and not last.finished_at
         if last and last.finished_at and now - datetime.fromisoformat(last.as_of) < MISSED_AFTER:
             return dg.SkipReason("No night was missed.")
         if holder := lock.holder(home):
             return dg.SkipReason(f"Waiting for {holder}.")
         day = f"{now.astimezone(ZoneInfo(settings.load(home).time_zone)):%Y-%m-%d}"
-        # Dagster runs a key once, so a night that always dies is tried again only once a day.
-        return dg.RunRequest(run_key=f"{day} again" if is_interrupted else day, partition_key=day)
+        # Dagster runs a key once, so each try waits for the one before, and the tries run out.
+        tags = {CATCH_UP_TAG: day}
+        ended = context.instance.get_runs_count(dg.RunsFilter(statuses=FINISHED, tags=tags))
+        key = f"{day} try {min(ended + 1, MOST_TRIES_A_DAY)}"
+        return dg.RunRequest(run_key=key, partition_key=day, tags=tags)
 
     return catch_up
