@@ -18,7 +18,7 @@ def _lock(instance: dg.DagsterInstance, run_id: str) -> FileLock:
 
 
 class Instance(dg.DagsterInstance):
-    config_schema = staticmethod(dict)
+    config_schema = staticmethod(dict[str, Any])
     config_defaults = staticmethod(InstanceRef.config_defaults)
 
     def handle_new_event(self, event: dg.EventLogEntry, **options: Any) -> None:
