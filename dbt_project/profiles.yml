@@ -4,9 +4,12 @@ offblock:
     work:
       type: duckdb
       path: "{{ env_var('OFFBLOCK_WORK_FILE') }}"
-      threads: 2
+      # Two models at once would share the memory limit, and can exhaust it.
+      threads: 1
       config_options:
         autoinstall_known_extensions: false
       settings:
         TimeZone: UTC
+        # It buffers a whole table to save a second scan, which costs more than the scan.
+        disabled_optimizers: common_subplan
         memory_limit: "{{ env_var('OFFBLOCK_MEMORY_LIMIT', '2.5GB') }}"
