@@ -16,6 +16,19 @@
 {%- endmacro %}
 
 
+{# Each day that a cutoff falls on, with each of the days before it and that day's age. #}
+{% macro days_before_cutoffs(most_days) -%}
+    (
+        select
+            days.history_date,
+            days.history_date - age.days::integer as known_date,
+            age.days as age_days
+        from (select distinct history_date from {{ ref('delay_subjects') }}) as days
+        cross join range(1, {{ most_days }} + 1) as age (days)
+    )
+{%- endmacro %}
+
+
 {# Minutes of delay with the tails cut off, so that one long delay is not a trend. Where a source
    gives minutes only for late flights, the others count as zero. #}
 {% macro tamed(delay_minutes) -%}

@@ -40,6 +40,7 @@ def of_dbt() -> str:
 def of_parsers() -> str:
     return digest(
         _of_files(PACKAGE / "readers", PACKAGE / "sources", DBT_PROJECT / "models" / "raw"),
+        (PACKAGE / "airports.py").read_text(encoding="utf-8"),
         *map(version, ("airportsdata", "metar")),
     )
 

@@ -4,19 +4,31 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
 from filelock import BaseFileLock, FileLock
 
 from offblock import clock, housekeeping, runlog, settings
+from offblock.errors import OffblockError
 from offblock.home import Home
 from offblock.monitors import failures
 from offblock.records import loads, predictions
 from offblock.settings import Settings
 from offblock.warehouse import integrity, lock, work
 from offblock.warehouse.connection import Connection, connect
+
+
+def require_may_issue(home: Home, as_of: datetime) -> None:
+    """Predictions only move forward, so one from the future would stop every night until then."""
+    predictions.require_forward(home, as_of)
+    is_future = as_of > clock.now() + timedelta(minutes=1)
+    if is_future and not all(entry.is_as_of_given for entry in runlog.recent(home)):
+        raise OffblockError(
+            f"{clock.iso(as_of)} has not come yet, and this home runs by the clock. To look "
+            "ahead, set OFFBLOCK_HOME to a new folder and load the same files there."
+        )
 
 
 @dataclass
@@ -57,8 +69,11 @@ class Run:
     def writing(self, wait_seconds: float = lock.WAIT_SECONDS) -> Iterator["Run"]:
         """Hold the writer lock, with a work file that this code can build on."""
         with lock.writer(self.home, f"offblock {self.command}", wait_seconds, self.say):
+            if self.is_logged and not self.is_as_of_given:
+                # The writer before may have issued predictions while this one waited.
+                self.as_of = max(self.as_of, clock.parse_as_of(None))
             if self.command in ("run", "rescore", "replay"):
-                predictions.require_forward(self.home, self.as_of)
+                require_may_issue(self.home, self.as_of)
             self.note(started_at=clock.iso(clock.now()))
             crash = None
             try:

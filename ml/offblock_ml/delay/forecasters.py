@@ -12,6 +12,7 @@ from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression
 
+from offblock_ml.delay.blocks import fill, matrix_of
 from offblock_ml.delay.inbound import InboundModel, carrier_flags, floats
 from offblock_ml.delay.minutes import Minutes
 from offblock_ml.delay.nets import Nets
@@ -97,8 +98,8 @@ class RotationForecaster(BinaryClassifier):
         stand_in = np.where(np.isnan(minutes), np.where(labels, 30, 0), minutes)
         lateness = expit((stand_in - LATE_MINUTES + 0.5) / SOFTNESS_MINUTES)
         ranks = _outcome(outcomes, "inbound_rank", len(X))
-        self.inbound_ = InboundModel(self.seed).fit(X, lateness, ranks)
-        frame = self._frame(X)
+        self.inbound_ = InboundModel(self.seed)
+        frame = _beside(X, self.inbound_.fit_transform(X, lateness, ranks))
         self.columns_ = [n for n in frame if frame[n].notna().any() and not n.endswith("_rank")]
         matrix = self._matrix(frame, X)
         score = self._fit_members(matrix, lateness, days)
@@ -116,9 +117,8 @@ class RotationForecaster(BinaryClassifier):
         matrix = self._matrix(frame, X)
         score = expit(self.nets_.logits(matrix))
         if self.trees_:
-            score += TREE_SHARE * (
-                np.mean([t.predict(matrix) for t in self.trees_], axis=0) - score
-            )
+            by_trees = np.mean([_predict(tree, matrix) for tree in self.trees_], axis=0)
+            score += TREE_SHARE * (by_trees - score)
         inputs = _calibration_inputs(score, frame)
         return np.asarray(self.calibration_.predict_proba(inputs)[:, 1].round(7))
 
@@ -140,13 +140,11 @@ class RotationForecaster(BinaryClassifier):
         return pd.DataFrame(effects, index=X.index)
 
     def _frame(self, X: pd.DataFrame) -> pd.DataFrame:
-        own = X[[name for name in X if name not in TEXTS and not name.startswith("inbound")]]
-        lead = np.log(np.maximum(floats(X.horizon_minutes), 0) + 10)
-        return pd.concat([own.assign(horizon_minutes=lead), self.inbound_.transform(X)], axis=1)
+        return _beside(X, self.inbound_.transform(X))
 
     def _matrix(self, frame: pd.DataFrame, X: pd.DataFrame) -> Array:
         columns = [floats(frame[name]) for name in self.columns_]
-        return np.array(columns + carrier_flags(X, self.inbound_.carriers_)).T
+        return matrix_of(columns + carrier_flags(X, self.inbound_.carriers_))
 
     def _fit_members(self, matrix: Array, lateness: Array, days: Days) -> Floats:
         """Each member leaves some days out. Returns each row's score by those that left it out."""
@@ -164,7 +162,7 @@ class RotationForecaster(BinaryClassifier):
             held = fold == member % FOLDS
             score[held] = expit(self.nets_.logits(matrix[held], [member]))
         for held, tree in zip(halves, self.trees_, strict=True):
-            score[held] += TREE_SHARE * (tree.predict(matrix[held]) - score[held])
+            score[held] += TREE_SHARE * (_predict(tree, matrix[held]) - score[held])
         return score
 
     def _fit_tree(self, matrix: Array, lateness: Array, is_used: NDArray[np.bool_]) -> Any:
@@ -182,8 +180,20 @@ class RotationForecaster(BinaryClassifier):
         ).fit(matrix[rows], lateness[rows])
 
 
+def _beside(X: pd.DataFrame, inbounds: pd.DataFrame) -> pd.DataFrame:
+    """The departure's own numbers, and the summary of its inbounds."""
+    own = X[[name for name in X if name not in TEXTS and not name.startswith("inbound")]]
+    lead = np.log(np.maximum(floats(X.horizon_minutes), 0) + 10)
+    return pd.concat([own.assign(horizon_minutes=lead), inbounds], axis=1)
+
+
 def _recency(days: Days, half_life_days: int) -> Floats:
     return np.asarray(0.5 ** ((days.max() - days).astype(float) / half_life_days))
+
+
+def _predict(tree: Any, matrix: Array) -> Array:
+    """Each of a hundred trees reads every row, which is far faster from the cache."""
+    return fill(np.empty(len(matrix)), lambda rows: tree.predict(matrix[rows]))
 
 
 def _calibration_inputs(score: Floats, frame: pd.DataFrame) -> Floats:

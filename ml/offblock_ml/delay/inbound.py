@@ -3,13 +3,14 @@
 A frame lists up to `CANDIDATES` inbounds for each row, in columns `inbound<rank>_<name>`.
 """
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
+from offblock_ml.delay.blocks import matrix_of
 from offblock_ml.delay.nets import Nets
 from offblock_ml.encoding import keys_of, most_common
 from offblock_ml.mlp_network import Array, sigmoid
@@ -85,26 +86,30 @@ class InboundModel(BaseEstimator):
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
 
-    def fit(self, X: pd.DataFrame, lateness: Array, inbound_rank: Array) -> Self:
+    def fit_transform(self, X: pd.DataFrame, lateness: Array, inbound_rank: Array) -> pd.DataFrame:
         """`inbound_rank` is 0 where the inbound was no candidate, and NaN where it is unknown."""
-        is_known = ~np.isnan(inbound_rank)
         self.carriers_ = most_common(keys_of(X, ["carrier"]), MOST_CARRIERS)
         self.pairing_: Nets | None = None
         self.risk_: Nets | None = None
-        listed = Candidates(X[is_known])
-        is_inbound = listed.slot + 1 == inbound_rank[is_known][listed.row]
+        listed = Candidates(X)
+        of_pairing, of_risk = self._inputs(listed)
+        ranks = inbound_rank[listed.row]
+        is_known, is_inbound = ~np.isnan(ranks), listed.slot + 1 == ranks
         if is_inbound.sum() >= FEWEST_PAIRINGS:
-            of_pairing, of_risk = self._inputs(listed)
-            self.pairing_ = Nets((48, 24), 2, l2=1e-4, seed=self.seed).fit(of_pairing, is_inbound)
-            target = lateness[is_known][listed.row][is_inbound]
+            pairing = Nets((48, 24), 2, l2=1e-4, seed=self.seed)
+            self.pairing_ = pairing.fit(of_pairing[is_known], is_inbound[is_known])
+            target = lateness[listed.row][is_inbound]
             # Held back hard: its answers on its own training rows become features of the next.
             self.risk_ = Nets(epochs=6, l2=1e-3, seed=self.seed).fit(of_risk[is_inbound], target)
-        return self
+        return self._summary(listed, of_pairing, of_risk)
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
         """For each row, a summary of its inbounds weighted by their chances."""
         listed = Candidates(X)
-        chance, risk = self._judge(listed)
+        return self._summary(listed, *self._inputs(listed))
+
+    def _summary(self, listed: Candidates, of_pairing: Array, of_risk: Array) -> pd.DataFrame:
+        chance, risk = self._judge(listed, of_pairing, of_risk)
         mass = listed.total(chance)
         share = chance / np.maximum(mass, 1e-6)[listed.row]
         is_any = np.where(listed.is_listed.any(axis=0), 1, np.nan)
@@ -134,13 +139,13 @@ class InboundModel(BaseEstimator):
             ("likeliest", chance, list(details)),
             ("riskiest", chance * risk, ["rank", "chance", "risk"]),
         ):
-            best = np.nan_to_num(listed.spread(score), nan=-1).argmax(axis=0), np.arange(len(X))
+            slots = np.nan_to_num(listed.spread(score), nan=-1).argmax(axis=0)
+            best = slots, np.arange(len(slots))
             summary |= {f"{title}_{name}": listed.spread(details[name])[best] for name in names}
-        return pd.DataFrame(summary, index=X.index).add_prefix("inbound_")
+        return pd.DataFrame(summary, index=listed.X.index).add_prefix("inbound_")
 
-    def _judge(self, listed: Candidates) -> tuple[Array, Array]:
+    def _judge(self, listed: Candidates, of_pairing: Array, of_risk: Array) -> tuple[Array, Array]:
         if self.pairing_ and self.risk_:
-            of_pairing, of_risk = self._inputs(listed)
             chance, risk = (
                 sigmoid(self.pairing_.logits(of_pairing)),
                 sigmoid(self.risk_.logits(of_risk)),
@@ -187,4 +192,4 @@ class InboundModel(BaseEstimator):
             *map(listed.of_departure, ("usual_own_minutes", "airport_arrival_2h_minutes")),
             *map(listed.of_departure, ("far_end_away_6h_minutes", "carrier_departure_3h_minutes")),
         ]
-        return np.array(both + of_pairing, dtype="f4").T, np.array(both + of_risk, dtype="f4").T
+        return matrix_of(both + of_pairing), matrix_of(both + of_risk)

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from offblock_ml.delay import blocks
 from offblock_ml.mlp_network import Adam, Array, Network
 
 BATCH_ROWS = 512
 LEARNING_RATE = 4e-3
 FEWEST_STEPS = 300
-PREDICTION_ROWS = 4096
 PENALTY_ROWS = 180
 SCALING_ROWS = 30_000
 
@@ -21,7 +21,7 @@ class Scaler(BaseEstimator):
     """Clips outliers, standardises, and marks the gaps of each column that has them."""
 
     def fit(self, X: Array) -> Self:
-        sample = X[:: len(X) // SCALING_ROWS + 1]
+        sample = np.asfortranarray(X[:: len(X) // SCALING_ROWS + 1])
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             self.bounds_ = np.nan_to_num(np.nanquantile(sample, [0.001, 0.999], axis=0)).astype(
                 "f4"
@@ -34,15 +34,12 @@ class Scaler(BaseEstimator):
         return self
 
     def transform(self, X: Array) -> Array:
-        scaled = np.empty((len(X), X.shape[1] + len(self.gappy_)), dtype="f4")
-        values = scaled[:, : X.shape[1]]
-        np.clip(X, *self.bounds_, out=values)
+        values = np.clip(X, *self.bounds_)
         values -= self.mean_
         values /= self.scale_
         gaps = np.isnan(values)
         values[gaps] = 0
-        scaled[:, X.shape[1] :] = gaps[:, self.gappy_]
-        return scaled
+        return np.hstack([values, gaps[:, self.gappy_]], dtype="f4")
 
 
 class Nets(BaseEstimator):
@@ -64,8 +61,9 @@ class Nets(BaseEstimator):
     def fit(self, X: Array, target: Array, weightings: Sequence[Array | None] = (None,)) -> Self:
         """Fit one network for each weighting of the rows."""
         self.scaler_ = Scaler().fit(X)
-        inputs, wanted = self.scaler_.transform(X), target.astype("f4")
-        self.sizes_ = [inputs.shape[1], *self.hidden, 1]
+        self.sizes_ = [X.shape[1] + len(self.scaler_.gappy_), *self.hidden, 1]
+        inputs, wanted = np.empty((len(X), self.sizes_[0]), dtype="f4"), target.astype("f4")
+        blocks.fill(inputs, lambda rows: self.scaler_.transform(X[rows]))
         steps = max(FEWEST_STEPS, int(self.epochs * len(X) / BATCH_ROWS))
         # With few rows the same ones come round many times, so the penalty must be stronger.
         l2 = max(self.l2, PENALTY_ROWS / len(X))
@@ -88,9 +86,9 @@ class Nets(BaseEstimator):
         not depend on which flights are scored with it, this works in float64 and rounds."""
         chosen = [self.parameters_[member] for member in members] or self.parameters_
         networks = [Network(self.sizes_, each.astype("f8")) for each in chosen]
-        logits = np.empty(len(X))
-        for start in range(0, len(X), PREDICTION_ROWS):
-            rows = slice(start, start + PREDICTION_ROWS)
+
+        def mean_logits(rows: slice) -> Array:
             inputs = self.scaler_.transform(X[rows]).astype("f8")
-            logits[rows] = np.mean([network.logits(inputs) for network in networks], axis=0)
-        return logits.round(5)
+            return np.asarray(np.mean([network.logits(inputs) for network in networks], axis=0))
+
+        return blocks.fill(np.empty(len(X)), mean_logits).round(5)

@@ -15,7 +15,7 @@ from offblock.graph import instance, resources
 from offblock.graph.assembly import build_definitions
 from offblock.graph.specs import FIRST_PARTITION
 from offblock.home import Home
-from offblock.records import predictions
+from offblock.run import require_may_issue
 
 Result = dg.ExecuteInProcessResult | dg.JobExecutionResult
 JOBS = {"run": "nightly", "build": "build"}
@@ -33,7 +33,7 @@ def launch(
     """Run `run` or `build`. `days`, the first and last partition, makes it a backfill."""
     instant = clock.parse_as_of(as_of)
     if command == "run":
-        predictions.require_forward(home, instant)
+        require_may_issue(home, instant)
     config = {
         "command": command,
         "as_of": as_of or "",

@@ -49,11 +49,9 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
 
 
 def run_of(config: Mapping[str, Any], record: dg.DagsterRun, instance: dg.DagsterInstance) -> Run:
-    """The first process to ask fixes the as-of time for the others."""
+    """The process that takes the writer lock fixes the as-of time for the others."""
     stored = instance.get_run_by_id(record.run_id) or record
     as_of = clock.parse_as_of(config["as_of"] or stored.tags.get(AS_OF_TAG))
-    if AS_OF_TAG not in stored.tags:
-        instance.add_run_tags(record.run_id, {AS_OF_TAG: clock.iso(as_of)})
 
     def say(message: str) -> None:
         for listener in listeners:
@@ -74,6 +72,7 @@ def run_of(config: Mapping[str, Any], record: dg.DagsterRun, instance: dg.Dagste
 @contextmanager
 def writing(run: Run, instance: dg.DagsterInstance) -> Iterator[None]:
     with run.writing():
+        instance.add_run_tags(run.run_id, {AS_OF_TAG: clock.iso(run.as_of)})
         yield
     forget_old_runs(instance)
 

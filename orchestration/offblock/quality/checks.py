@@ -31,7 +31,7 @@ def check(run: Run, task: str, *, with_audit: bool = True) -> list[Finding]:
     with run.step(task, "checking contracts"), run.connect() as con:
         gate.unmark(con, task, "checks")
         gate.require(con, task, "build")
-        queries = {table: unpublished_rows(run.home, con, table) for table in contracted(task)}
+        queries = unpublished_rows(run.home, con, contracted(task))
         store.remove(docs_folder(run, task))
         findings = validate(con, queries, docs_folder(run, task))
     if with_audit and audit.feature_marts(task):

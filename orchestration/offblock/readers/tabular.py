@@ -137,14 +137,18 @@ def _members(path: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
         yield path.name, partial(opener, path, "rb")
         return
     with zipfile.ZipFile(path) as archive:
-        inside = [PurePosixPath(name) for name in sorted(archive.namelist())]
-        inside = [p for p in inside if not p.name.lower().startswith(NOT_DATA)]
-        if not (texts := [p for p in inside if p.suffix.lower() in TEXT_SUFFIXES]):
+        texts = [
+            name
+            for name in sorted(archive.namelist())
+            if name.lower().endswith(TEXT_SUFFIXES)
+            and not PurePosixPath(name).name.lower().startswith(NOT_DATA)
+        ]
+        if not texts:
             raise OffblockError(f"{path.name} holds no CSV file.")
         if any(info.flag_bits & 1 for info in archive.infolist()):
             raise OffblockError(f"{path.name} has a password. Unpack it, and load what it holds.")
         for member in texts:
-            yield f"{path.name}/{member}", partial(archive.open, str(member))
+            yield f"{path.name}/{member}", partial(archive.open, member)
 
 
 def _chunks(name: str, stream: IO[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import Protocol
 
 from offblock import declarations
-from offblock.warehouse.connection import Connection
+from offblock.warehouse.connection import Connection, exists
 
 DOMAINS = ("flights", "flights_as_of")
 # Each day of these depends on the raw rows in reach of it, and on no other built day.
@@ -25,15 +25,20 @@ class HasParents(Protocol):
 
 
 def spans(con: Connection) -> list[tuple[date, date]]:
-    """First and last days that cover all time, with a bounded number of raw rows between."""
-    days = " union all ".join(
-        f"select {table.by_day.column}::date as day from {table.qualified}"
+    """First and last days that cover all time, with a bounded number of rows to build between."""
+    facts, marts = (f"(select day from control.stale_days where domain = '{d}')" for d in DOMAINS)
+    rows_to_build = [
+        f"select {table.by_day.column}::date as day from {table.qualified} where day in {facts}"
         for table in declarations.raw_tables()
         if table.by_day and table.by_day.domain in DOMAINS
-    )
-    query = f"""select day, count(*) from ({days})
-        where day in (select day from control.stale_days where domain = 'flights')
-        group by day order by day"""
+    ]
+    if exists(con, "facts.fct_schedules"):
+        # The raw views leave out a day whose facts are built, though its marts may not be.
+        rows_to_build.append(
+            f"""select flight_date from facts.fct_schedules
+            where flight_date in ({marts} except {facts})"""
+        )
+    query = f"select day, count(*) from ({' union all '.join(rows_to_build)}) group by 1 order by 1"
     starts, rows = [date.min], 0
     for day, count in con.execute(query).fetchall():
         if rows and rows + count > MOST_ROWS:

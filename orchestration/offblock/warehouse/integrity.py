@@ -8,8 +8,12 @@ from pathlib import Path
 
 import duckdb
 
+from offblock.errors import OffblockError
 from offblock.home import Home
 from offblock.warehouse.connection import connect, literal
+
+# A scan keeps nothing. With no limit DuckDB would still cache the whole file.
+SCAN_MEMORY = "1GB"
 
 
 def is_sound(home: Home, path: Path) -> bool:
@@ -19,16 +23,28 @@ def is_sound(home: Home, path: Path) -> bool:
     if seal_file.exists() and seal_file.read_bytes() == _state(path):
         return True
     try:
-        with connect() as con:
+        with connect(memory_limit=SCAN_MEMORY) as con:
             con.execute(f"attach {literal(path)} as suspect (read_only)")
             listed = "select schema_name, table_name from duckdb_tables() where not internal"
             for schema, name in con.execute(listed).fetchall():
                 # DuckDB checks each block's checksum as it reads it.
                 con.execute(f"select max(hash(t)) from suspect.{schema}.{name} as t").fetchall()
-    except duckdb.Error:
+    except duckdb.Error as error:
+        raise_unless_damage(path, error)
         return False
     seal(home, path)
     return True
+
+
+def raise_unless_damage(path: Path, error: duckdb.Error) -> None:
+    """A file that is only busy, or memory that is short, is no reason to start again."""
+    if isinstance(error, duckdb.OutOfMemoryException):
+        raise error
+    if "Could not set lock" in str(error):
+        raise OffblockError(
+            f"Another program has {path} open. Close it, then run again. To query the marts, "
+            "open the published file, read-only."
+        ) from None
 
 
 def seal(home: Home, path: Path) -> None:

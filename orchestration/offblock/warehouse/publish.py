@@ -1,6 +1,7 @@
 """Publishes one task's marts: update a private copy of the database, then rename it into place."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
@@ -18,13 +19,15 @@ from offblock_expectations.declarations import Table
 STORAGE_VERSION = "v1.2.0"
 
 
-def unpublished_rows(home: Home, con: Connection, table: Table) -> str:
-    """A query, for the work file, of the rows that the next publish would copy."""
-    if not table.by_day:
-        return f"select * from work.{table.qualified}"
-    wanted = days.versions(con, table.by_day.domain)
-    changed = _changed(wanted, _published_days(home, table))
-    return f"select * from work.{table.qualified} where {_on_days(table, changed)}"
+def unpublished_rows(home: Home, con: Connection, marts: Collection[Table]) -> dict[Table, str]:
+    """For each mart, a query on the work file of the rows that the next publish would copy."""
+    before = _published_days(home)
+    queries = {table: f"select * from work.{table.qualified}" for table in marts}
+    for table in marts:
+        if table.by_day:
+            changed = _changed(days.versions(con, table.by_day.domain), before[table.name])
+            queries[table] += f" where {_on_days(table, changed)}"
+    return queries
 
 
 def publish(
@@ -45,6 +48,7 @@ def publish(
             for table in declarations.marts(task)
             if table.by_day
         }
+    before = _published_days(home)
     is_sound = integrity.is_sound(home, home.published_file)
     with _replacing(home, home.published_file, start_from_it=is_sound) as con:
         con.execute(f"attach {literal(home.work_file)} as work (read_only)")
@@ -56,16 +60,14 @@ def publish(
                 tables.create(con, table)
         for table in declarations.marts(task):
             if table in versions:
-                before = _published_days(home, table)
-                _copy_days(con, table, versions[table], before)
+                _copy_days(con, table, versions[table], before[table.name])
             elif table not in keep:
                 tables.create(con, table)
                 con.execute(f"insert into {table.qualified} by name from work.{table.qualified}")
         for row in skipped:
             for table in declarations.marts(row["task"]):
                 _copy_days(con, table, {}, {})
-        for row in (build, *skipped):
-            _copy_shared(con, row, keep)
+        _copy_shared(con, [build, *skipped], keep)
         con.execute("commit")
     integrity.seal(home, home.published_file)
 
@@ -89,6 +91,8 @@ def _replacing(home: Home, path: Path, *, start_from_it: bool) -> Iterator[Conne
         config = {
             "storage_compatibility_version": STORAGE_VERSION,
             "memory_limit": settings.load(home).memory_limit,
+            # The marts' texts are short codes, on which these two only waste time.
+            "disabled_compression_methods": "fsst,zstd",
         }
         with connect(scratch, **config) as con:
             yield con
@@ -113,18 +117,21 @@ def _copy_days(
     tables.append(con, "meta.days", listed)
 
 
-def _copy_shared(con: Connection, build: Mapping[str, Any], keep: Collection[Table]) -> None:
-    """Replace one task's rows in the shared marts, carrying the others' over to today's columns."""
-    task = literal(build["task"])
+def _copy_shared(
+    con: Connection, builds: Collection[Mapping[str, Any]], keep: Collection[Table]
+) -> None:
+    """Replace these tasks' rows in the shared marts. The others' move to today's columns."""
+    is_own = f"task in ({', '.join(literal(build['task']) for build in builds)})"
     for table in declarations.marts("shared"):
         if table in keep:
             continue
         name = table.qualified
         declared = tables.select_declared(table, con.sql(f"from {name}").columns)
-        others = con.sql(f"select {declared} from {name} where task != {task}").to_arrow_table()
+        others = con.sql(f"select {declared} from {name} where not {is_own}").to_arrow_table()
         tables.write(con, name, others)
-        con.execute(f"insert into {name} by name from work.{name} where task = {task}")
-    tables.append(con, "marts.builds", [dict(build)])
+        con.execute(f"insert into {name} by name from work.{name} where {is_own}")
+    for build in builds:
+        tables.append(con, "marts.builds", [dict(build)])
 
 
 def _changed(wanted: Mapping[date, str], before: Mapping[date, str]) -> set[date]:
@@ -139,10 +146,12 @@ def _on_days(table: Table, these: Collection[date]) -> str:
     return f"({column}::date in (select unnest([{listed}]::date[])) or {column} is null)"
 
 
-def _published_days(home: Home, table: Table) -> dict[date, str]:
-    if not integrity.is_sound(home, home.published_file):
-        return {}
-    with connect() as con:
-        con.execute(f"attach {literal(home.published_file)} as published (read_only)")
-        query = "select day, version from published.meta.days where mart = ?"
-        return dict(con.execute(query, [table.name]).fetchall())
+def _published_days(home: Home) -> defaultdict[str, dict[date, str]]:
+    """The version of each day, by mart."""
+    found: defaultdict[str, dict[date, str]] = defaultdict(dict)
+    if integrity.is_sound(home, home.published_file):
+        with connect() as con:
+            con.execute(f"attach {literal(home.published_file)} as published (read_only)")
+            for mart, day, version in con.execute("from published.meta.days").fetchall():
+                found[mart][day] = version
+    return found

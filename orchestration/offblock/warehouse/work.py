@@ -49,5 +49,6 @@ def _built_by(home: Home) -> str | None:
     try:
         with connect(home.work_file) as con:
             return str(scalar(con, "select code_version from control.code"))
-    except duckdb.Error:
+    except duckdb.Error as error:
+        integrity.raise_unless_damage(home.work_file, error)
         return None

@@ -29,6 +29,9 @@ sources:
       - name: delay_horizons
         description: Ranges of lead time. Each flight gets one cutoff in each.
         columns:
+          - name: lead_time
+            data_type: varchar
+            description: The range in words.
           - name: least_minutes
             data_type: integer
             description: Shortest lead time.

@@ -10,7 +10,8 @@ airports as (
 
 dated as (
     select
-        reports.* exclude (flight_date, distance_miles),
+        reports.* exclude (flight_date, distance_miles, snapshot_id),
+        hash(reports.snapshot_id) as snapshot_id,
         coalesce(
             reports.distance_miles, {{ miles_between('origins', 'destinations') }}::integer
         ) as distance_miles,

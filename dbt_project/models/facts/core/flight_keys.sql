@@ -8,6 +8,7 @@ with reports as not materialized (
         {{ route }},
         flight_date,
         key_at,
+        usual_flight_id,
         snapshot_id,
         loaded_at,
         scheduled_departure_at,
@@ -50,15 +51,22 @@ joined_arrivals as (
 ),
 
 -- Two times in one snapshot are two flights. Two times in different snapshots are a retiming.
-repeated as (
+repeated_ids as (
     select
+        usual_flight_id,
+        snapshot_id
+    from reports
+    group by all
+    having min(key_at) < max(key_at)
+),
+
+repeated as (
+    select distinct
         {{ route }},
         flight_date,
         snapshot_id
     from reports
-    where flight_number is not null
-    group by all
-    having min(key_at) < max(key_at)
+    semi join repeated_ids using (usual_flight_id, snapshot_id)
 ),
 
 repeats as (

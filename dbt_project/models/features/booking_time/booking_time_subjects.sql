@@ -4,14 +4,10 @@
 {% set route = 'origin, destination' %}
 {% set service = 'carrier, origin, destination, local_hour' %}
 {% set in_window = 'week between cutoff_week - 8 and cutoff_week - 1' %}
-{% set around_requests %}
-    flight_date between (select min(flight_date) - 2 from requests)
-    and (select max(flight_date) + 2 from requests)
-{% endset %}
-{% set before_cutoffs %}
-    flight_date between (select min(cutoff_at)::date - 70 from requests)
-    and (select max(cutoff_at)::date + 1 from requests)
-{% endset %}
+{% set flight_dates = 'select distinct flight_date from requests' %}
+{% set cutoff_dates = 'select distinct cutoff_at::date from requests' %}
+{% set around_requests = is_near('flight_date', flight_dates, -2, 2) %}
+{% set before_cutoffs = is_near('flight_date', cutoff_dates, -70, 1) %}
 
 with requests as (
     select * from {{ ref('booking_time_requests') }}

@@ -2,11 +2,9 @@
 
 with ages as (
     select
-        days.history_date,
-        days.history_date - age.days::integer as known_date,
-        {{ recency('age.days', 5) }} as weight
-    from (select distinct history_date from {{ ref('delay_subjects') }}) as days
-    cross join range(1, 15) as age (days)
+        *,
+        {{ recency('age_days', 5) }} as weight
+    from {{ days_before_cutoffs(14) }}
 ),
 
 used as (

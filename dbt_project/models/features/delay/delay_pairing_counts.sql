@@ -19,16 +19,14 @@ with counted as (
 -- The flight that a cutoff asks about is on the cutoff's own day, the next or the one after.
 ages as (
     select
-        days.history_date,
-        days.history_date - age.days::integer as known_date,
-        {{ recency('age.days', 7) }} as slow,
-        {{ recency('age.days', 1.5) }} as fast,
+        *,
+        {{ recency('age_days', 7) }} as slow,
+        {{ recency('age_days', 1.5) }} as fast,
     {% for ahead in range(3) %}
-        if((age.days + {{ ahead }}) % 7 = 0, {{ recency('age.days', 14) }}, 0)
+        if((age_days + {{ ahead }}) % 7 = 0, {{ recency('age_days', 14) }}, 0)
             as weekly_{{ ahead }}{{ ',' if not loop.last }}
     {% endfor %}
-    from (select distinct history_date from {{ ref('delay_subjects') }}) as days
-    cross join range(1, 29) as age (days)
+    from {{ days_before_cutoffs(28) }}
 )
 
 select

@@ -49,12 +49,10 @@ daily as (
 
 ages as (
     select
-        days.history_date,
-        days.history_date - age.days::integer as known_date,
-        {{ recency('age.days', 21) }}::bigint as slow,
-        {{ recency('age.days', 4) }}::bigint as fast
-    from (select distinct history_date from {{ ref('delay_subjects') }}) as days
-    cross join range(1, {{ history_days() }} + 1) as age (days)
+        *,
+        {{ recency('age_days', 21) }}::bigint as slow,
+        {{ recency('age_days', 4) }}::bigint as fast
+    from {{ days_before_cutoffs(history_days()) }}
 )
 
 -- The constants shrink a thin record toward zero, as if a few ordinary flights were added to it.
@@ -62,7 +60,6 @@ select
     daily.group_key,
     ages.history_date,
     (sum(ages.slow * daily.flights) / 1000)::float as flights,
-    (sum(ages.slow * daily.late) / sum(ages.slow * daily.flights))::float as late_share,
     (sum(ages.fast * daily.late) / sum(ages.fast * daily.flights + 1))::float as recent_late_share,
     (sum(ages.slow * daily.minutes) / sum(ages.slow * daily.flights))::float as minutes,
     (sum(ages.slow * daily.excess_tenths) / (sum(ages.slow * daily.flights) + 4000) / 10)::float

@@ -2,7 +2,7 @@
 -- difference of two totals, and a backlog is a total that rises and falls.
 
 {% set counters = [
-    'departed', 'departed_late', 'departure_minutes', 'cancelled', 'arrived', 'arrival_minutes',
+    'departed', 'departure_minutes', 'cancelled', 'arrived', 'arrival_minutes',
     'away', 'away_minutes', 'departures_overdue', 'arrivals_overdue', 'inbound_late'
 ] %}
 
@@ -26,7 +26,6 @@ events as (
         {{ group }},
         departure_known_at as known_at,
         (is_departure and is_late is not null)::integer as departed,
-        (is_departure and is_late)::integer as departed_late,
         if(is_departure, {{ tamed('delay_minutes') }}, 0) as departure_minutes,
         (departure_status = 'cancelled')::integer as cancelled,
         (not is_departure and departure_delay_minutes is not null)::integer as away,

@@ -42,11 +42,9 @@ daily as (
 
 ages as (
     select
-        days.history_date,
-        days.history_date - age.days::integer as paired_date,
-        {{ recency('age.days', 21) }}::bigint as weight
-    from (select distinct history_date from {{ ref('delay_subjects') }}) as days
-    cross join range(1, {{ history_days() }} + 1) as age (days)
+        *,
+        {{ recency('age_days', 21) }}::bigint as weight
+    from {{ days_before_cutoffs(history_days()) }}
 )
 
 select
@@ -56,5 +54,5 @@ select
     sum(ages.weight * daily.{{ column }}) / 1000 as {{ column }}{{ ',' if not loop.last }}
 {% endfor %}
 from daily
-inner join ages on daily.paired_date = ages.paired_date
+inner join ages on daily.paired_date = ages.known_date
 group by daily.group_key, ages.history_date

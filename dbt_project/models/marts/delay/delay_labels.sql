@@ -22,7 +22,7 @@ heard as (
             airports.airport,
             airports.is_simulated,
             schedules.scheduled_{{ direction }}_at as scheduled_at,
-            coalesce(heard.aircraft_id, outcomes.tail_number) as aircraft,
+            [heard.aircraft_id, outcomes.tail_number] as aircraft_names,
             coalesce(heard.movement_at, outcomes.actual_{{ direction }}_at) as moved_at
         from ({{ best_outcomes('fct_' ~ direction ~ 's', in_window) }}) as outcomes
         inner join schedules on outcomes.flight_id = schedules.flight_id
@@ -50,19 +50,35 @@ movements as (
     from arrivals
 ),
 
--- A departure's inbound is its aircraft's previous movement, if that is an arrival within a day.
-inbounds as (
+-- ADS-B may hear only one end of a turn, so an aircraft is followed by each of its names.
+preceded as (
     select
         flight_id,
+        moved_at,
+        lag(moved_at) over in_turn as before_at,
+        lag(is_departure) over in_turn as is_after_departure,
         lag(flight_id) over in_turn as inbound_id,
         {{ minutes_between('lag(scheduled_at) over in_turn', 'scheduled_at') }} as ground_minutes,
         lag(delay_minutes) over in_turn as inbound_delay_minutes
-    from movements
+    from (
+        select
+            *,
+            unnest(aircraft_names) as aircraft
+        from movements
+    ) as named
     where aircraft is not null and moved_at is not null
     window in_turn as (partition by airport, aircraft order by moved_at, is_departure, flight_id)
+    qualify is_departure
+),
+
+-- A departure's inbound is its aircraft's previous movement, if that is an arrival within a day.
+inbounds as (
+    select * exclude (moved_at, before_at, is_after_departure)
+    from preceded
+    where before_at > moved_at - interval 1 day
     qualify
-        is_departure and not lag(is_departure) over in_turn
-        and lag(moved_at) over in_turn > moved_at - interval 1 day
+        row_number() over (partition by flight_id order by before_at desc, inbound_id) = 1
+        and not is_after_departure
 )
 
 select

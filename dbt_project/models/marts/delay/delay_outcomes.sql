@@ -1,11 +1,6 @@
 select
     predictions.flight_id,
-    case
-        when predictions.horizon_minutes < 60 then 'under 1 h'
-        when predictions.horizon_minutes < 200 then '1 to 3 h'
-        when predictions.horizon_minutes < 720 then '3 to 12 h'
-        else 'over 12 h'
-    end as lead_time,
+    horizons.lead_time,
     labels.airport,
     labels.flight_date,
     predictions.carrier,
@@ -20,9 +15,11 @@ select
     labels.is_simulated
 from {{ source('marts', 'delay_predictions') }} as predictions
 inner join {{ ref('delay_labels') }} as labels on predictions.flight_id = labels.flight_id
+asof join {{ source('control', 'delay_horizons') }} as horizons
+    on predictions.horizon_minutes >= horizons.least_minutes
 where
     predictions.predicted_at < labels.known_at
     and predictions.flight_date >= (select min(flight_date) from {{ ref('delay_labels') }})
 qualify row_number() over (
-    partition by predictions.flight_id, lead_time order by predictions.issue_id desc
+    partition by predictions.flight_id, horizons.lead_time order by predictions.issue_id desc
 ) = 1

@@ -99,7 +99,7 @@ def _split(
     window_start = scope.first_training_day(run.home, trained_at)
 
     box.set_as_of(run.as_of)
-    fixed = [(horizon, horizon) for horizon in HORIZONS]
+    fixed = {f"{horizon} min": (horizon, horizon) for horizon in HORIZONS}
     scope.ask(con, [airport], first, clock.days_between(first, last), fixed)
     box.build("features.delay_requests", "marts.delay_labels")
     con.execute("create table test_requests as from features.delay_requests")

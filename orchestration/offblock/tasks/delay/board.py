@@ -70,7 +70,7 @@ def issue(run: Run, con: Connection, rows: pd.DataFrame) -> int:
     # The scoreboard judges every flight in every band of lead time, not only those that moved.
     same_band = " and ".join(
         f"(board.horizon_minutes < {least}) = (latest.horizon_minutes < {least})"
-        for least, _ in TRAINING_HORIZONS
+        for least, _ in TRAINING_HORIZONS.values()
     )
     changed = con.execute(
         f"""select board.* from marts.delay_board as board

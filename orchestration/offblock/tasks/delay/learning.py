@@ -46,24 +46,21 @@ def has_features(con: Connection, airport: Airport) -> bool:
 def rows(con: Connection, query: str) -> pd.DataFrame:
     """The rows of a query over `marts.delay_features`, each with its inbounds alongside."""
     features, inbounds = declarations.mart("delay_features"), declarations.mart("delay_inbounds")
-    con.execute(
-        f"""create or replace temp table chosen as
-        select *, row_number() over (order by flight_id, cutoff_at) - 1 as position
-        from ({query})"""
-    )
-    own = f"select * exclude (position) replace ({_as_floats(features)}) from chosen"
-    frame = con.execute(f"{own} order by position").df()
-    listed = con.execute(
-        f"""select position, candidate_rank, {_as_floats(inbounds, "inbounds.")}
+    own = f"select * replace ({_as_floats(features)}) from ({query})"
+    frame = con.execute(f"{own} order by flight_id, cutoff_at").df()
+    con.register("chosen", frame[["flight_id", "cutoff_at"]].assign(position=frame.index))
+    listed = con.sql(
+        f"""select position, candidate_rank - 1 as slot, {_as_floats(inbounds, "inbounds.")}
         from chosen join marts.delay_inbounds as inbounds using (flight_id, cutoff_at)"""
-    ).df()
-    con.execute("drop table chosen")
-    names = inbounds.model_inputs
-    grid = np.full((inbound.CANDIDATES, len(names), len(frame)), np.nan, dtype="f4")
-    slots, positions = listed.candidate_rank.to_numpy() - 1, listed.position.to_numpy()
-    for index, name in enumerate(names):
-        grid[slots, index, positions] = inbound.floats(listed[name])
-    wide = pd.DataFrame(grid.reshape(len(_inbound_columns()), -1).T, columns=_inbound_columns())
+    ).to_arrow_reader(100_000)
+    grid = np.full((inbound.CANDIDATES, len(inbounds.model_inputs), len(frame)), np.nan, "f4")
+    for batch in listed:
+        slots, positions = batch["slot"].to_numpy(), batch["position"].to_numpy()
+        for index, name in enumerate(inbounds.model_inputs):
+            grid[slots, index, positions] = batch[name].to_numpy(zero_copy_only=False)
+    con.unregister("chosen")
+    columns = _inbound_columns()
+    wide = pd.DataFrame(grid.reshape(len(columns), -1).T, columns=columns, copy=False)
     return pd.concat([frame, wide], axis=1)
 
 

@@ -1,6 +1,6 @@
 """Which airports, days and lead times the delay models work on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -16,7 +16,12 @@ from offblock.warehouse.connection import Connection, scalar
 
 TASK = "delay"
 # Training sees each flight once in each range, so the model is calibrated at any lead time.
-TRAINING_HORIZONS = ((0, 59), (60, 199), (200, 719), (720, 2879))
+TRAINING_HORIZONS = {
+    "under 1 h": (0, 59),
+    "1 to 3 h": (60, 199),
+    "3 to 12 h": (200, 719),
+    "over 12 h": (720, 2879),
+}
 # No feature reads a flight dated further back than this from its own.
 LOOKBACK_DAYS = 64
 # A flight's earliest cutoff falls at most this many days before its date, in any time zone.
@@ -66,11 +71,15 @@ def with_departures(con: Connection, codes: Iterable[str]) -> list[Airport]:
     return [Airport(*row) for row in con.execute(query, [["", *codes]]).fetchall()]
 
 
+def busiest_airport(con: Connection) -> str | None:
+    query = """select origin from facts.fct_schedules where scheduled_departure_at is not null
+        group by origin order by count(*) desc, origin limit 1"""
+    busiest: str | None = scalar(con, query)
+    return busiest
+
+
 def _dominant(con: Connection) -> set[str]:
-    busiest = scalar(
-        con,
-        "select mode(origin) from facts.fct_schedules where scheduled_departure_at is not null",
-    )
+    busiest = busiest_airport(con)
     query = "select avg((? in (origin, destination))::int) from facts.fct_schedules"
     return {busiest} if busiest and scalar(con, query, busiest) >= DOMINANT_SHARE else set()
 
@@ -84,7 +93,7 @@ def ask(
     chosen: Sequence[Airport],
     first_label_day: date,
     days: Iterable[date],
-    horizons: Iterable[tuple[int, int]],
+    horizons: Mapping[str, tuple[int, int]],
     board_as_of: datetime | None = None,
 ) -> None:
     """Fill the control tables from which `delay_requests` and `delay_labels` are built."""
@@ -100,7 +109,10 @@ def ask(
     ]
     tables.write(con, "control.delay_airports", rows)
     tables.write(con, "control.delay_days", [{"day": day} for day in days])
-    ranges = [{"least_minutes": least, "most_minutes": most} for least, most in horizons]
+    ranges = [
+        {"lead_time": name, "least_minutes": least, "most_minutes": most}
+        for name, (least, most) in horizons.items()
+    ]
     tables.write(con, "control.delay_horizons", ranges)
 
 

@@ -12,7 +12,7 @@ from offblock.run import Run
 from offblock.tasks.base import Outcome, Task
 from offblock.tasks.delay import scope
 from offblock.warehouse import days, issued
-from offblock.warehouse.connection import Connection, scalar
+from offblock.warehouse.connection import Connection
 
 if TYPE_CHECKING:
     from offblock_ml.examples import Examples
@@ -25,9 +25,8 @@ class DelayTask(Task):
     def skip_reason(self, run: Run, con: Connection) -> str | None:
         if scope.forecast_airports(run, con):
             return None
-        busiest = scalar(con, "select mode(origin) from facts.fct_schedules")
-        if not busiest:
-            return "No flights are loaded. Add some with `offblock load flights`."
+        if not (busiest := scope.busiest_airport(con)):
+            return "No departures are loaded. Add some with `offblock load flights`."
         if named := [*run.airports, *run.settings.airports]:
             return f"No departures from {', '.join(named)} are loaded. The busiest is {busiest}."
         return f"No airport is chosen. Name one, as in `offblock run --airport {busiest}`."
@@ -109,6 +108,7 @@ def _day_versions(
             reach = clock.days_between(day - timedelta(scope.LOOKBACK_DAYS), day + timedelta(2))
             versions[day] = code_version.digest(
                 chosen,
+                scope.TRAINING_HORIZONS,
                 run.as_of if day >= today - timedelta(scope.DAYS_AHEAD) else "past",
                 *((flights.get(each), weather.get(each)) for each in reach),
             )
