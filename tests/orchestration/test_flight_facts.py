@@ -188,11 +188,11 @@ def test_marts_stop_at_the_as_of_and_a_retraction_restores_the_older_file(cli):
 def test_a_build_in_chunks_equals_one_at_once_even_after_a_crash(built, cli, monkeypatch):
     for text in PICKER, CORRECTION, FLOORED, MOVEMENTS:
         load_text(cli.home, text)
-    monkeypatch.setattr(chunks, "MOST_ROWS", 23)
+    monkeypatch.setattr(chunks.FLIGHTS, "most_rows", 23)
     narrow, spans = dbt._narrow, []
 
-    def crash_in_the_second_chunk(home, first, last):
-        narrow(home, first, last)
+    def crash_in_the_second_chunk(home, domains, first, last):
+        narrow(home, domains, first, last)
         spans.append(first)
         if len(spans) == 2:
             raise KeyboardInterrupt

@@ -53,7 +53,8 @@ def eventful(built):
             select * replace (delay_minutes + 500 as delay_minutes,
                 known_at + interval 3 day as known_at)
             from facts.fct_departures;
-            insert into control.delay_days select distinct flight_date from facts.fct_schedules;
+            insert into control.stale_days
+            select distinct 'delay', flight_date from facts.fct_schedules;
             delete from marts.delay_features; delete from marts.delay_inbounds"""
         )
     dbt.build(built.home, [m.name for m in dbt.models(built.home).values() if m.task == "delay"])

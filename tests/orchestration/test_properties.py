@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from offblock import airports
 from offblock.readers import metar_text, values
 from offblock.records import loads
+from offblock.warehouse import chunks
 from offblock.warehouse.connection import connect, literal, scalar
 from tests.support import build_facts, in_work, load_frame, movements, night
 
@@ -20,7 +21,7 @@ MARTS = ("flights", "delay_features", "delay_inbounds", "delay_labels")
 
 
 @pytest.mark.parametrize("seed", [1])
-def test_incremental_builds_in_any_order_equal_a_full_rebuild(new_cli, seed):
+def test_incremental_builds_in_any_order_equal_a_full_rebuild(new_cli, monkeypatch, seed):
     rng, frame = random.Random(seed), movements(days=24, aircraft=4)
     pieces = [frame[frame.index // (len(frame) // 6) == part] for part in range(6)]
     corrected = frame.sample(40, random_state=seed)
@@ -39,6 +40,7 @@ def test_incremental_builds_in_any_order_equal_a_full_rebuild(new_cli, seed):
             if step == 1:
                 loads.retract(cli.home, retracted)
         night(stepwise.home, as_of, command="build")
+    monkeypatch.setattr(chunks.DEPARTURES, "most_rows", 160)  # which takes two spans
     night(at_once.home, as_of, command="build")
     for mart in MARTS:
         rows = stepwise.sql(f"from marts.{mart} order by all")

@@ -77,23 +77,26 @@ def build(
 
     seconds: defaultdict[str, float] = defaultdict(float)
     known = models(home)
-    each, once = chunks.passes(known, [q for q, model in known.items() if model.name in names])
-    with connect(home.work_file) as con:
-        spans = chunks.spans(con) if each else []
-    if len(spans) < 2:
+    wanted = [name for name, model in known.items() if model.name in names]
+    spans = []
+    if split := chunks.split_of(wanted):
+        with connect(home.work_file) as con:
+            spans = split.spans(con)
+    if not split or len(spans) < 2:
         run(names)
         return seconds
+    each, once = split.passes(known, wanted)
     for span in spans:
-        _narrow(home, *span)
+        _narrow(home, split.domains, *span)
         run([known[name].name for name in each])
-    _narrow(home, date.min, date.max)
+    _narrow(home, split.domains, date.min, date.max)
     run([known[name].name for name in once])
     return seconds
 
 
-def _narrow(home: Home, first: date, last: date) -> None:
+def _narrow(home: Home, domains: Collection[str], first: date, last: date) -> None:
     with connect(home.work_file) as con:
-        days.narrow(con, chunks.DOMAINS, first, last)
+        days.narrow(con, domains, first, last)
 
 
 def compiled(home: Home, names: Collection[str]) -> dict[str, str]:

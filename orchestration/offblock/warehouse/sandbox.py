@@ -4,9 +4,9 @@ Backtests, rescoring and the leak audit all get their features this way, so they
 SQL that dbt runs for training.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import date, datetime
 from tempfile import TemporaryDirectory
 
 from offblock import declarations, settings
@@ -43,6 +43,10 @@ class Sandbox:
 
     def set_as_of(self, as_of: datetime) -> None:
         tables.write(self.con, "control.run", [{"as_of": as_of}])
+
+    def set_days(self, domain: str, days: Iterable[date]) -> None:
+        """Choose the days that the models of a domain build."""
+        tables.write(self.con, "control.stale_days", [{"domain": domain, "day": d} for d in days])
 
     def build(self, *targets: str, given: Collection[str] = ()) -> None:
         """Build the models named `schema.name` and those they read, except tables in `given`."""

@@ -19,13 +19,6 @@ sources:
             data_type: timestamptz
             description: The end of tomorrow, local time. Null for no board.
 
-      - name: delay_days
-        description: The flight dates whose features are wanted.
-        columns:
-          - name: day
-            data_type: date
-            description: A flight date.
-
       - name: delay_horizons
         description: Ranges of lead time. Each flight gets one cutoff in each.
         columns:

@@ -1,7 +1,5 @@
 -- Which flights to describe, and at which cutoffs. Every later model is a function of these.
 
-{% set in_scope %}flight_date in (select day from {{ source('control', 'delay_days') }}){% endset %}
-
 with flights as (
     -- The first schedule fixes a flight's cutoffs, so that a later retiming cannot move them.
     select
@@ -10,10 +8,12 @@ with flights as (
         any_value(airports.board_ends_at) as board_ends_at,
         arg_min(schedules.scheduled_departure_at, schedules.known_at) as first_scheduled_at,
         arg_max(schedules.scheduled_departure_at, schedules.known_at) as last_scheduled_at
-    from ({{ known_facts('fct_schedules', in_scope) }}) as schedules
+    from ({{ known_facts('fct_schedules', is_stale('flight_date', 'delay')) }}) as schedules
     inner join {{ source('control', 'delay_airports') }} as airports
         on schedules.origin = airports.airport and schedules.is_simulated = airports.is_simulated
-    where schedules.scheduled_departure_at is not null
+    where
+        schedules.scheduled_departure_at is not null
+        and schedules.flight_date >= airports.first_date
     group by schedules.flight_id
 ),
 

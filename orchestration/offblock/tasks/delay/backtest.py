@@ -100,7 +100,8 @@ def _split(
 
     box.set_as_of(run.as_of)
     fixed = {f"{horizon} min": (horizon, horizon) for horizon in HORIZONS}
-    scope.ask(con, [airport], first, clock.days_between(first, last), fixed)
+    box.set_days(scope.TASK, clock.days_between(first, last))
+    scope.ask(con, [airport], first, fixed)
     box.build("features.delay_requests", "marts.delay_labels")
     con.execute("create table test_requests as from features.delay_requests")
     con.execute("create table test_labels as from marts.delay_labels")
@@ -112,8 +113,8 @@ def _split(
         )
 
     box.set_as_of(trained_at)
-    days = clock.days_between(window_start, first - timedelta(1))
-    scope.ask(con, [airport], window_start, days, scope.TRAINING_HORIZONS)
+    box.set_days(scope.TASK, clock.days_between(window_start, first - timedelta(1)))
+    scope.ask(con, [airport], window_start, scope.TRAINING_HORIZONS)
     box.build("features.delay_requests", "marts.delay_labels")
     con.execute("insert into features.delay_requests from test_requests")
     box.build(*scope.FEATURE_MARTS, given=["features.delay_requests"])

@@ -36,7 +36,8 @@ def _refresh(run: Run) -> str:
         today = run.as_of.date()
         days = clock.days_between(today - timedelta(2), today + timedelta(scope.DAYS_AHEAD))
         box.set_as_of(run.as_of)
-        scope.ask(box.con, chosen, today, days, horizons={}, board_as_of=run.as_of)
+        box.set_days(scope.TASK, days)
+        scope.ask(box.con, chosen, days[0], horizons={}, board_as_of=run.as_of)
         box.build(*scope.FEATURE_MARTS)
         rows = board.predict(run, box.con, chosen)
     if not len(rows):

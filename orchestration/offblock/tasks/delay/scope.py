@@ -91,8 +91,7 @@ def first_training_day(home: Home, as_of: datetime) -> date:
 def ask(
     con: Connection,
     chosen: Sequence[Airport],
-    first_label_day: date,
-    days: Iterable[date],
+    first_day: date,
     horizons: Mapping[str, tuple[int, int]],
     board_as_of: datetime | None = None,
 ) -> None:
@@ -101,14 +100,13 @@ def ask(
         {
             "airport": airport.iata,
             "is_simulated": airport.is_simulated,
-            "first_date": first_label_day,
+            "first_date": first_day,
             "board_ends_at": board_as_of
             and airport.start_of(airport.today(board_as_of) + timedelta(2)).isoformat(),
         }
         for airport in chosen
     ]
     tables.write(con, "control.delay_airports", rows)
-    tables.write(con, "control.delay_days", [{"day": day} for day in days])
     ranges = [
         {"lead_time": name, "least_minutes": least, "most_minutes": most}
         for name, (least, most) in horizons.items()

@@ -34,11 +34,10 @@ class DelayTask(Task):
     def plan(self, run: Run, con: Connection) -> None:
         chosen = scope.forecast_airports(run, con)
         first = scope.first_training_day(run.home, run.as_of)
-        stale = days.plan(con, "delay", _day_versions(run, con, chosen, first), run.forced_days)
-        wanted = stale & days.versions(con, "delay").keys()
+        days.plan(con, "delay", _day_versions(run, con, chosen, first), run.forced_days)
         scope.add_holidays(con, chosen)
         issued.sync(run.home, con, self.name, "marts.delay_predictions")
-        scope.ask(con, chosen, first, wanted, scope.TRAINING_HORIZONS, run.as_of)
+        scope.ask(con, chosen, first, scope.TRAINING_HORIZONS, run.as_of)
 
     def parts(self, home: Home) -> Sequence[str]:
         return settings.load(home).airports
