@@ -41,11 +41,12 @@ def load_frame(home, frame, kind="flights", **options):
 def night(home, as_of, *airports, command="run", with_audit=False, **options):
     """The whole job without Dagster, which is several seconds faster."""
     with Run(home, utc(as_of), command, airports, is_as_of_given=True, **options).writing() as run:
-        pipeline.run_directly(run, with_audit=with_audit)
+        pipeline.sync(run)
+        pipeline.for_each_task(lambda task: pipeline.run_task(run, task, with_audit=with_audit))
 
 
 def build_facts(home, as_of="2030-01-01"):
-    with Run(home, utc(as_of), "backtest", is_logged=False).writing() as run:
+    with Run(home, utc(as_of), "backtest").writing() as run:
         pipeline.build_facts(run)
 
 

@@ -42,6 +42,11 @@ def as_days(values: Any) -> Days:
     return np.asarray(values, dtype="datetime64[D]")
 
 
+def recency(days: Days, half_life_days: float) -> Floats:
+    """A weight for each row that halves with its age."""
+    return np.asarray(0.5 ** ((days.max() - days).astype(float) / half_life_days))
+
+
 def fit(estimator: Any, examples: Examples) -> Any:
     """Fit, passing `days` and `outcomes` to an estimator whose `fit` takes them."""
     extras = {"days": examples.days, "outcomes": examples.outcomes}

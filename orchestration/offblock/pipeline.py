@@ -39,9 +39,8 @@ def build(run: Run, task: Task) -> dict[str, float] | None:
                 run.report(task.name, "skipped", reason)
                 return None
             task.plan(run, con)
-            # From one replayed night to the next only the as-of time moves, and no fact reads it.
-            is_replayed = run.command == "replay" and task.name == CORE
-            has_facts = is_replayed and _are_facts_current(run, con)
+            # No fact reads the as-of time, so with no new record they stay as they are.
+            has_facts = task.name == CORE and _are_facts_current(run, con)
         current = _fact_models(run) if has_facts else []
         own = (model for model in dbt.models(run.home).values() if model.task == task.name)
         names = [model.name for model in own if model not in current]
@@ -50,12 +49,6 @@ def build(run: Run, task: Task) -> dict[str, float] | None:
             days.settle(con, task.domains)
             gate.mark(con, task.name, "build")
         return seconds
-
-
-def run_directly(run: Run, *, with_audit: bool = True) -> None:
-    """The whole job with no Dagster around it. Every task has its turn before a failure raises."""
-    sync(run)
-    for_each_task(lambda task: run_task(run, task, with_audit=with_audit))
 
 
 def for_each_task(work: Callable[[Task], None]) -> None:

@@ -47,10 +47,14 @@ class Run:
     say: Callable[[str], None] = lambda message: None
     """Shows progress."""
     run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    is_logged: bool = True
     loaded_models: dict[tuple[str, str], Any] = field(default_factory=dict)
     """The model last loaded for each task and scope."""
     turn: BaseFileLock | None = None
+
+    @property
+    def is_logged(self) -> bool:
+        """A rescore, backtest, audit or reproduction leaves no entry for `status` to judge."""
+        return self.command in ("run", "build", "replay")
 
     @cached_property
     def settings(self) -> Settings:
@@ -87,7 +91,7 @@ class Run:
                 crash = error
                 raise
             finally:
-                if self.command == "run" and self.is_logged:
+                if self.command == "run":
                     failures.report(self, crash)
 
     @contextmanager

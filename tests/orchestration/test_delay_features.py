@@ -1,13 +1,13 @@
 """The window SQL against slow, obvious twins, and the inbound against what a live source names."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from offblock.tasks.delay import scope
-from offblock.warehouse.connection import connect
+from offblock.warehouse.connection import connect, records
 from offblock.warehouse.sandbox import sandbox
 from tests.support import in_work, load_frame, movements, night, utc
 
@@ -134,6 +134,24 @@ def test_an_aircraft_that_has_left_again_is_no_candidate(built):
     )
     assert len(left_again) > 1000
     assert not np.any([row["is_gone"] for row in left_again])
+
+
+def test_a_turn_heard_at_one_end_only_keeps_its_inbound(built):
+    query = "select flight_id, inbound_id from marts.delay_labels order by flight_id"
+    with sandbox(built.home) as box:
+        box.con.execute(
+            """drop view facts.fct_flight_aircraft;
+            create table facts.fct_flight_aircraft as
+            select flight_id, flight_date, 'departure' as direction, known_at,
+                md5(tail_number) as aircraft_id, actual_departure_at as movement_at
+            from facts.fct_departures"""
+        )
+        box.set_as_of(utc("2024-03-25"))
+        scope.ask(box.con, [scope.Airport("SEA", False)], date(2024, 3, 1), {})
+        box.build("marts.delay_labels")
+        heard = records(box.con, query)
+    assert heard == in_work(built.home, query)
+    assert all(row["inbound_id"] for row in heard)
 
 
 def test_a_live_assignment_and_estimate_count_only_from_their_receipt(built):

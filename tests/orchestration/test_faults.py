@@ -6,17 +6,20 @@ import os
 import resource
 import shutil
 import signal
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from offblock import code_version, housekeeping
+from offblock.errors import OffblockError
 from offblock.models import registry
 from offblock.records import loads, predictions
 from offblock.sources import files
 from tests.conftest import Cli
-from tests.support import load_frame, movements, night
+from tests.support import in_work, load_frame, movements, night
 
 FIRST, SECOND = "2024-03-04T09:00:00Z", "2024-03-05T09:00:00Z"
 BOARD = "select * exclude (model_version) from marts.delay_board order by flight_id"
@@ -202,6 +205,17 @@ def test_a_damaged_warehouse_is_rebuilt_from_the_records(cli, undisturbed, damag
             scribble(path)
     night(cli.home, SECOND)
     assert_recovered(cli, undisturbed)
+
+
+def test_a_work_file_that_someone_holds_open_is_not_taken_for_damaged(cli):
+    hold = "import duckdb, sys; con = duckdb.connect(sys.argv[1]); print(flush=True); input()"
+    command = [sys.executable, "-c", hold, cli.home.work_file]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        with pytest.raises(OffblockError, match="Another program"):
+            night(cli.home, SECOND)
+        holder.communicate(b"\n")
+    assert in_work(cli.home, "from marts.flights")
 
 
 def test_an_upgrade_reparses_rebuilds_and_retrains(cli, monkeypatch):

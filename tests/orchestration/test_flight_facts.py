@@ -7,7 +7,8 @@ import pytest
 from offblock import pipeline
 from offblock.run import Run
 from offblock.tasks.base import all_tasks
-from offblock.warehouse import chunks, dbt
+from offblock.warehouse import chunks, dbt, raw
+from offblock.warehouse.connection import connect, scalar
 from tests.support import build_facts, in_work, load_text, night, utc
 
 PICKER = """\
@@ -183,6 +184,16 @@ def test_marts_stop_at_the_as_of_and_a_retraction_restores_the_older_file(cli):
     assert cli.sql("select status, tail_number from flights where flight_number = '14'") == [
         {"status": "departed", "tail_number": "N1ZZ"}
     ]
+
+
+def test_marts_are_built_in_chunks_though_their_facts_are_built_already(cli, monkeypatch):
+    load_text(cli.home, PICKER)
+    build_facts(cli.home)
+    monkeypatch.setattr(chunks.FLIGHTS, "most_rows", 1)
+    with connect(cli.home.work_file) as con:
+        raw.sync(cli.home, con, utc("2030-01-01"))
+        days = scalar(con, "select count(distinct flight_date) from facts.fct_schedules")
+        assert len(chunks.FLIGHTS.spans(con)) == days > 1
 
 
 def test_a_build_in_chunks_equals_one_at_once_even_after_a_crash(built, cli, monkeypatch):

@@ -77,6 +77,7 @@ SAVED_AS = {
     "two spellings [1].csv": dated("2025-07-03T00:00:00", "7/14/2025"),
     "a.csv.gz": gzip.compress(CLEAN.encode()),
     "a.csv.bz2": bz2.compress(CLEAN.encode()),
+    "dotted.zip": zipped(**{"./a_csv": CLEAN}),
     "a.zip": zipped(a_csv=CLEAN, readme_html="<html>", Documentation_csv="FL_DATE,Flight date"),
     "a.parquet": pd.read_csv(
         io.StringIO(CLEAN), keep_default_na=False, na_values=[""]

@@ -62,7 +62,7 @@ def eventful(built):
 
 
 def findings(cli, cutoffs=2):
-    return audit(Run(cli.home, utc(AS_OF), is_logged=False), "delay", cutoffs)
+    return audit(Run(cli.home, utc(AS_OF), "audit"), "delay", cutoffs)
 
 
 def plant(monkeypatch, value):

@@ -37,7 +37,7 @@ def studied(new_cli, airline):
 
 
 def gather(home):
-    with Run(home, clock.now(), "backtest", is_logged=False).writing() as run:
+    with Run(home, clock.now(), "backtest").writing() as run:
         return backtest.gather(run, FIRST, LAST)
 
 

@@ -3,13 +3,14 @@
 import re
 import subprocess
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import dagster as dg
 import pandas as pd
 import pytest
 
-from offblock import declarations, pipeline
+from offblock import clock, declarations, pipeline
 from offblock.errors import OffblockError
 from offblock.graph import instance
 from offblock.graph.assembly import build_definitions
@@ -107,6 +108,13 @@ def test_an_earlier_as_of_is_refused_with_the_remedy(ran):
         assert "OFFBLOCK_HOME" in ran(command, "--as-of", "2024-04-04", ok=False).err
 
 
+def test_a_home_that_runs_by_the_clock_refuses_the_future(cli):
+    with Run(cli.home, utc("2020-01-01")).writing() as run:
+        assert clock.now() - run.as_of < timedelta(minutes=1)  # as after a wait for the lock
+    for command in "run", "rescore":
+        assert "has not come yet" in cli(command, "--as-of", "2999-01-01", ok=False).err
+
+
 def test_a_second_writer_is_told_who_holds_the_lock_and_a_rescore_gives_way(ran):
     with lock.writer(ran.home, "offblock run"):
         with (
@@ -166,7 +174,7 @@ def test_a_failed_contract_keeps_the_last_good_version_and_the_next_run_recovers
     assert ran.sql(BOARD) == board
     assert "failed" in ran("status", ok=False).out
     assert "failed a check" in ran("rescore", "--as-of", "2024-04-06T10:00:00Z", ok=False).err
-    alone = Run(ran.home, utc("2024-04-06T09:00:00Z"), is_logged=False)
+    alone = Run(ran.home, utc("2024-04-06T09:00:00Z"), "audit")
     with alone.writing(), pytest.raises(OffblockError, match="has not passed its checks"):
         pipeline.publish(alone, all_tasks()["delay"])
 

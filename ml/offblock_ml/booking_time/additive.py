@@ -10,7 +10,7 @@ from scipy import optimize, sparse, special
 
 from offblock_ml.booking_time.scorecard import INTERCEPT, JOINER, Weight, level_of
 from offblock_ml.encoding import numbers
-from offblock_ml.examples import BinaryClassifier, Days, Floats
+from offblock_ml.examples import BinaryClassifier, Days, Floats, recency
 
 Codes = NDArray[np.intp]
 PRIOR_RATE = 0.2
@@ -89,7 +89,7 @@ class Additive(BinaryClassifier):
     def _recency(self, rows: int, days: Days | None) -> Floats:
         if days is None or not self.half_life_days or not rows:
             return np.ones(rows)
-        return np.asarray(0.5 ** ((days.max() - days).astype(float) / self.half_life_days))
+        return recency(days, self.half_life_days)
 
 
 def _levels(X: pd.DataFrame, term: str) -> tuple[Codes, NDArray[np.str_]]:

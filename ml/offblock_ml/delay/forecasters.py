@@ -16,7 +16,7 @@ from offblock_ml.delay.blocks import fill, matrix_of
 from offblock_ml.delay.inbound import InboundModel, carrier_flags, floats
 from offblock_ml.delay.minutes import Minutes
 from offblock_ml.delay.nets import Nets
-from offblock_ml.examples import BinaryClassifier, Days, Floats
+from offblock_ml.examples import BinaryClassifier, Days, Floats, recency
 from offblock_ml.mlp_network import Array
 
 LATE_MINUTES = 15
@@ -104,7 +104,7 @@ class RotationForecaster(BinaryClassifier):
         matrix = self._matrix(frame, X)
         score = self._fit_members(matrix, lateness, days)
         is_held = ~np.isnan(score)
-        weights = _recency(days, self.half_lives_days[0])[is_held]
+        weights = recency(days, self.half_lives_days[0])[is_held]
         labels, minutes, frame = labels[is_held], minutes[is_held], frame[is_held]
         inputs = _calibration_inputs(score[is_held], frame)
         self.calibration_ = LogisticRegression(solver="newton-cholesky")
@@ -150,7 +150,7 @@ class RotationForecaster(BinaryClassifier):
         """Each member leaves some days out. Returns each row's score by those that left it out."""
         fold = np.unique(days, return_inverse=True)[1] % FOLDS
         lives = list(enumerate(self.half_lives_days))
-        weightings = [_recency(days, life) * (fold != member % FOLDS) for member, life in lives]
+        weightings = [recency(days, life) * (fold != member % FOLDS) for member, life in lives]
         halves = [fold % 2 == 0, fold % 2 == 1] if self.tree_rounds else []
         # The networks use one core, so the trees grow meanwhile.
         with ThreadPoolExecutor(1) as pool:
@@ -185,10 +185,6 @@ def _beside(X: pd.DataFrame, inbounds: pd.DataFrame) -> pd.DataFrame:
     own = X[[name for name in X if name not in TEXTS and not name.startswith("inbound")]]
     lead = np.log(np.maximum(floats(X.horizon_minutes), 0) + 10)
     return pd.concat([own.assign(horizon_minutes=lead), inbounds], axis=1)
-
-
-def _recency(days: Days, half_life_days: int) -> Floats:
-    return np.asarray(0.5 ** ((days.max() - days).astype(float) / half_life_days))
 
 
 def _predict(tree: Any, matrix: Array) -> Array:

@@ -8,7 +8,7 @@ from typing import Any
 import dagster as dg
 
 from offblock import declarations, pipeline
-from offblock.errors import OffblockError
+from offblock.graph.failures import explained
 from offblock.graph import plots
 from offblock.graph.monitoring import monitor_asset
 from offblock.graph.specs import Specs, key
@@ -78,10 +78,8 @@ def _assets(name: str, specs: list[dg.AssetSpec], step: Step) -> dg.AssetsDefini
         backfill_policy=dg.BackfillPolicy.single_run() if is_partitioned else None,
     )
     def assets(context: dg.AssetExecutionContext) -> Results:
-        try:
+        with explained():
             results = {result.asset_key: result for result in step(context.resources.run, context)}
-        except OffblockError as error:
-            raise dg.Failure(str(error), allow_retries=False) from None
         for asset_key in context.job_def.asset_layer.asset_graph.toposorted_asset_keys:
             if asset_key in results and asset_key in context.selected_asset_keys:
                 yield results[asset_key]

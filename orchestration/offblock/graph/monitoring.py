@@ -6,7 +6,7 @@ from typing import Any
 import dagster as dg
 
 from offblock import pipeline
-from offblock.errors import OffblockError
+from offblock.graph.failures import explained
 from offblock.graph import plots
 from offblock.graph.specs import key
 from offblock.monitors import alerts
@@ -37,10 +37,8 @@ def monitor_asset(task: Task, parents: list[str]) -> dg.AssetsDefinition:
     )
     def monitors(context: dg.AssetExecutionContext) -> Iterator[Any]:
         run = context.resources.run
-        try:
+        with explained():
             signals = pipeline.monitor(run, task)
-        except OffblockError as error:
-            raise dg.Failure(str(error), allow_retries=False) from None
         opened = alerts.still_open(run.home, task.name)
         metadata = {"open alerts": len(opened), **plots.of_signals(signals)}
         yield dg.MaterializeResult(asset_key=asset, metadata=metadata)

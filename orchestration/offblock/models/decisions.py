@@ -44,7 +44,7 @@ class Decision:
 
     def is_about(self, task: str | None, scope: str | None) -> bool:
         """Whether it fits what a user typed, if anything."""
-        is_task = not task or task.replace("-", "_").lower() == self.task
+        is_task = not task or task == self.task
         return is_task and (not scope or scope.lower() == self.scope.lower())
 
 

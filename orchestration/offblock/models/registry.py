@@ -45,6 +45,15 @@ class Version:
     fitted_as: str = ""
     """The version that holds the model file. A recalibration shares its parent's."""
 
+    def summary(self, prefix: str = "") -> dict[str, float | int | str]:
+        """What a training step reports."""
+        held_back = self.metrics.get(self.recipe, {})
+        return {
+            f"{prefix}model": f"{self.version} ({self.recipe})",
+            f"{prefix}training rows": self.training_rows,
+            **{f"{prefix}held-back {name}": value for name, value in held_back.items()},
+        }
+
 
 def save(home: Home, version: Version, estimators: dict[str, Any] | None = None) -> Version:
     """Name and store a version, with its estimators by recipe unless it shares another's."""

@@ -114,7 +114,7 @@ def _restore_version(home: Home, past: Home, version: Version) -> None:
 
 
 def _score(past: Home, task: str, issue: Issue, say: Callable[[str], None]) -> None:
-    with Run(past, issue.as_of, "replay", say=say, is_logged=False).writing() as run:
+    with Run(past, issue.as_of, "models reproduce", say=say).writing() as run:
         pipeline.sync(run)
         for name in (CORE, task):
             if pipeline.build(run, all_tasks()[name]) is None:

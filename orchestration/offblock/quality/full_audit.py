@@ -18,7 +18,7 @@ def audit_home(
 ) -> list[Finding]:
     chosen = tuple(airports.find(code).iata for code in codes)
     findings = []
-    with Run(home, clock.now(), "audit", chosen, say=say, is_logged=False).writing() as run:
+    with Run(home, clock.now(), "audit", chosen, say=say).writing() as run:
         run.as_of = _as_of(run)
         pipeline.sync(run)
         for task in all_tasks().values():

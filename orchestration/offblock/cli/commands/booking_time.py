@@ -92,7 +92,7 @@ def backtest_booking_time(
         from offblock.run import Run
         from offblock.tasks.booking_time.backtest import backtest as test
 
-        with Run(Home.locate(), clock.now(), "backtest", say=say, is_logged=False).writing() as run:
+        with Run(Home.locate(), clock.now(), "backtest", say=say).writing() as run:
             found = test(run, first.date(), last.date(), embargo_days)
     print_frame(found.results, csv)
     advise(found.note)

@@ -94,7 +94,7 @@ def backtest_delay(
     from offblock_ml.delay.evidence import scores
 
     with progress() as say:
-        with Run(Home.locate(), clock.now(), "backtest", say=say, is_logged=False).writing() as run:
+        with Run(Home.locate(), clock.now(), "backtest", say=say).writing() as run:
             result = test_blind(run, airport, first.date(), last.date())
         tables = {} if brief or csv else evidence_tables(result, say)
     simulated = " The flights are simulated." if result.airport.is_simulated else ""

@@ -59,14 +59,7 @@ class BookingTimeTask(Task):
             problem = Problem(self.name, scope.SCOPE, recipes, partial(learning.examples, con))
             version = retrain(run, problem).version
             learning.write_study(con, version.version)
-        held_back = version.metrics.get(version.recipe, {})
-        return Outcome(
-            metrics={
-                "model": f"{version.version} ({version.recipe})",
-                "training rows": version.training_rows,
-                **{f"held-back {name}": value for name, value in held_back.items()},
-            }
-        )
+        return Outcome(metrics=version.summary())
 
     def score(self, run: Run) -> Outcome:
         from offblock.models.serving import champion

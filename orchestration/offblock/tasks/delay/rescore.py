@@ -20,7 +20,7 @@ from offblock.warehouse.sandbox import sandbox
 def rescore(home: Home, as_of: datetime, say: Callable[[str], None] = lambda message: None) -> str:
     """Publish a new board and say what it holds. It never waits, so rescores cannot pile up."""
     try:
-        with Run(home, as_of, "rescore", say=say, is_logged=False).writing(wait_seconds=0) as run:
+        with Run(home, as_of, "rescore", say=say).writing(wait_seconds=0) as run:
             return _refresh(run)
     except BusyError as busy:
         return f"Skipped. {busy}"

@@ -70,14 +70,7 @@ class DelayTask(Task):
         with ExitStack() as rest:
             problem = Problem(self.name, airport.scope, lineup, examples, airport.is_simulated)
             version = retrain(run, problem).version
-        held_back = version.metrics.get(version.recipe, {})
-        return Outcome(
-            metrics={
-                f"{part} model": f"{version.version} ({version.recipe})",
-                f"{part} training rows": version.training_rows,
-                **{f"{part} held-back {name}": value for name, value in held_back.items()},
-            }
-        )
+        return Outcome(metrics=version.summary(f"{part} "))
 
     def score(self, run: Run) -> Outcome:
         from offblock.tasks.delay import board
