@@ -8,8 +8,8 @@ from typing import Any
 import dagster as dg
 
 from offblock import declarations, pipeline
-from offblock.graph.failures import explained
 from offblock.graph import plots
+from offblock.graph.failures import explained
 from offblock.graph.monitoring import monitor_asset
 from offblock.graph.specs import Specs, key
 from offblock.quality import audit, checks

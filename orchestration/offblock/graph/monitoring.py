@@ -6,8 +6,8 @@ from typing import Any
 import dagster as dg
 
 from offblock import pipeline
-from offblock.graph.failures import explained
 from offblock.graph import plots
+from offblock.graph.failures import explained
 from offblock.graph.specs import key
 from offblock.monitors import alerts
 from offblock.monitors.base import MONITORS, monitors_of
