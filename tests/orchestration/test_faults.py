@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -109,7 +110,8 @@ def die_at(home, moment):
         return replace(source, target)
 
     Path.replace = doomed_replace
-    night(home, SECOND, say=lambda message: die_if(message == moment))
+    again = (date(2024, 3, 4),) if "fct_" in moment else ()
+    night(home, SECOND, forced_days=again, say=lambda message: die_if(message == moment))
 
 
 def test_a_run_killed_at_each_step(cli, undisturbed):

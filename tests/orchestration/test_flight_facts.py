@@ -162,7 +162,7 @@ def test_an_outcome_over_a_week_late_reaches_the_mart(home):
     load_text(home, f"{MOVEMENTS.splitlines()[0]}\n{late}\n")
     statuses = []
     for as_of in "2024-03-13", "2024-03-16":
-        with Run(home, utc(as_of), "build").writing() as run:
+        with Run(home, utc(as_of), "build", is_as_of_given=True).writing() as run:
             pipeline.sync(run)
             pipeline.build(run, all_tasks()["core"])
         statuses += [row["status"] for row in in_work(home, "from marts.flights")]

@@ -209,6 +209,11 @@ def test_a_number_is_read_or_left_unread_but_never_guessed(text, right):
     assert scalar(connect(), f"select {values.number(literal(text))}") == right
 
 
+def test_a_round_thousand_is_not_read_as_its_first_digit(home):
+    receipt = load_text(home, f"{HEADER}\n{FIRST.replace('2475', '2.000')}")
+    assert [row["distance_miles"] for row in rows_of(home, receipt)] == [2000]
+
+
 def test_minutes_that_could_be_a_fraction_or_thousands_are_set_aside(home):
     spellings = ["12.333", "5.500", "-2.333", '"5,500"', '"5,000"', '"1.200,00"', "5.000", "1 200"]
     text = "\n".join([HEADER, *(FIRST.replace("-5", spelling) for spelling in spellings)])

@@ -78,7 +78,7 @@ def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
     )
     values.add_airports(out.con)
     if {"year", "month", "day"} <= has:
-        parts = ", ".join(map(values.whole, ("year", "month", "day")))
+        parts = ", ".join(values.whole(name, may_group=True) for name in ("year", "month", "day"))
         table.write(out, "bts_flights", _query(table, f"try(make_date({parts}))"))
         return
     try:
@@ -133,10 +133,14 @@ def _number(name: str) -> str:
     quick = f"quick_{name}"
     if name.startswith("is_"):
         return f"if({quick} = 0, false, {values.flag(name)})"
-    is_clock = name.endswith("_clock")
-    careful = values.clock(name) if is_clock else values.whole(name)
+    is_clock, is_distance = name.endswith("_clock"), name.endswith("_miles")
+    careful = values.clock(name) if is_clock else values.whole(name, may_group=is_distance)
     is_in_range = values.is_clock(f"{quick}::integer") if is_clock else "true"
+    # No flight is `2.000` miles long unless that is two thousand. As a clock it could be either.
+    thousands = "null" if is_clock else f"1000 * {quick}::integer"
+    grouped = f"when {quick} between 1 and 9 and {name} like '_.000' then {thousands}"
     return f"""case
+        {grouped if is_clock or is_distance else ""}
         when abs({quick}) <= {LARGEST_NUMBER} and {quick} = floor({quick})
             then if({is_in_range}, {quick}::integer, null)
         when {_is_blank(name)} then null

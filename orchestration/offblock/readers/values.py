@@ -22,8 +22,6 @@ DATE_ORDERS = {"mdy": ("%m-%d-%Y", "%m-%d-%y"), "dmy": ("%d-%m-%Y", "%d-%m-%y")}
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 # Columns that repeat a part of the date, and so can tell its order.
 DATE_PARTS = {"month": "%m", "day": "%d", "weekday": "%u"}
-# Columns in which `2,475` and `2.475` can only be four figures.
-GROUPED_COLUMNS = ("year", "distance_miles")
 
 
 def numbers(table: Tabular, columns: Sequence[str]) -> dict[str, str]:
@@ -62,7 +60,7 @@ def whole(text: str, *, may_group: bool = False) -> str:
     """
     spelling = _without_spaces(text)
     forms = r"[-+]?(\d+([.,]00?)?|[1-9]\d{0,2}((,\d{3})+\.00?|(\.\d{3})+,00?))"
-    if may_group or text in GROUPED_COLUMNS:
+    if may_group:
         forms += r"|[1-9][.,]\d{3}"
     digits = f"translate(regexp_replace({spelling}, '[.,]00?$', ''), '.,', '')"
     return f"""(case

@@ -7,7 +7,7 @@ from typing import Any
 import dagster as dg
 
 from offblock import settings
-from offblock.errors import OffblockError
+from offblock.graph.failures import explained
 from offblock.home import Home
 from offblock.sources import bts
 
@@ -25,10 +25,8 @@ def build(home: Home) -> dg.Definitions:
         output_required=False,
     )
     def month(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[Any]]:
-        try:
+        with explained():
             found = bts.download(home, date.fromisoformat(context.partition_key))
-        except OffblockError as error:
-            raise dg.Failure(str(error), allow_retries=False) from None
         if found.is_fault:
             raise dg.Failure(str(found))
         context.log.info(str(found))

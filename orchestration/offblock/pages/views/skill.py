@@ -3,13 +3,14 @@
 from offblock.pages import charts
 from offblock.pages.charts import Chart, Series
 from offblock.pages.visit import Row, Visit
+from offblock.tasks.delay.scope import TRAINING_HORIZONS
 from offblock_ml.metrics import reliability
 
 DELAY_DAYS, LOAD_FACTOR_DAYS = 30, 365
 FEWEST_IN_A_BIN = 10
 # A skill from fewer forecasts is mostly chance, and is shown in grey.
 FEW = 30
-LEAD_TIMES = ["over 12 h", "3 to 12 h", "1 to 3 h", "under 1 h"]
+LEAD_TIMES = list(reversed(TRAINING_HORIZONS))
 
 # Each ends at the newest outcome, so that a stale home still shows its record.
 RECENT_DELAYS = f"""where airport = $1 and is_simulated = $2 and flight_date > (
