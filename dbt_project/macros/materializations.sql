@@ -14,8 +14,11 @@
 {# The model selects its stale days, and they take the place of those stored. #}
 {% materialization incremental, adapter='duckdb' %}
     {% set by_day = config.meta_require('by_day') %}
+    {% set stored %}
+        from duckdb_tables() where schema_name = '{{ this.schema }}' and table_name = '{{ this.name }}'
+    {% endset %}
     {% set opening %}
-        {% if load_cached_relation(this) %}
+        {% if run_query('select 1 ' ~ stored) | length %}
             delete from {{ this }}
             where {{ by_day.column }} is null or {{ by_day.column }}::date in (
                 select day from control.stale_days where domain = '{{ by_day.domain }}'

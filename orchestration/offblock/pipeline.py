@@ -3,6 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+# skops looks for each of SciPy's functions in every module imported before this one. Ahead of
+# dbt and Great Expectations, that search is two seconds shorter.
+import scipy.special  # noqa: F401
+
 from offblock import clock, code_version, declarations
 from offblock.errors import OffblockError
 from offblock.models import marts as model_marts

@@ -10,7 +10,10 @@ from typing import Any
 import dagster as dg
 from dagster._core.instance.ref import InstanceRef
 from dagster._core.launcher import CheckRunHealthResult, WorkerStatus
+from dagster._core.storage.event_log import SqliteEventLogStorage
 from filelock import FileLock, Timeout
+
+from offblock.graph.event_log import EventLog
 
 
 def _lock(instance: dg.DagsterInstance, run_id: str) -> FileLock:
@@ -20,6 +23,11 @@ def _lock(instance: dg.DagsterInstance, run_id: str) -> FileLock:
 class Instance(dg.DagsterInstance):
     config_schema = staticmethod(dict[str, Any])
     config_defaults = staticmethod(InstanceRef.config_defaults)
+
+    def __init__(self, *, event_storage: Any, **parts: Any) -> None:
+        if type(event_storage) is SqliteEventLogStorage:
+            event_storage = EventLog(like=event_storage)
+        super().__init__(event_storage=event_storage, **parts)
 
     def handle_new_event(self, event: dg.EventLogEntry, **options: Any) -> None:
         if event.dagster_event_type == dg.DagsterEventType.RUN_START:

@@ -111,7 +111,7 @@ def _on_models(
     home: Home, command: str, names: Collection[str], *callbacks: Any, on_disk: bool = True
 ) -> Any:
     project = _parsed_project(home)
-    arguments = [command, "--no-write-json", "--select", *names]
+    arguments = [command, "--no-write-json", "--no-populate-cache", "--select", *names]
     result = _invoke(home, arguments, on_disk, _load_manifest(project), callbacks)
     for node in (each.node for each in result.results):
         if not (path := project / "compiled" / f"{node.name}.sql").exists():
