@@ -63,8 +63,10 @@ def _grain(table: Table, keys: list[str]) -> Iterator[Rule]:
         yield Rule("grain", f"{', '.join(present)}: never null", _rows(present, missing))
     if keys:
         listed = ", ".join(keys)
-        repeats = f"select {listed}, count(*) as copies from {{batch}} group by all"
-        yield Rule("grain", f"One row per {listed}", f"{repeats} having count(*) > 1")
+        # A window spills to disk. Grouping tens of millions of keys runs out of memory.
+        numbered = f"select {listed}, row_number() over (partition by {listed}) as nth"
+        repeats = f"select {listed}, max(nth) as copies from ({numbered} from {{batch}})"
+        yield Rule("grain", f"One row per {listed}", f"{repeats} where nth > 1 group by all")
     for column in table.columns:
         if column.role != "label":
             yield from _domain("grain", column, keys)

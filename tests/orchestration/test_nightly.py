@@ -9,6 +9,7 @@ from pathlib import Path
 import dagster as dg
 import pandas as pd
 import pytest
+from dagster._core.execution.plan.active import ActiveExecution
 
 from offblock import clock, declarations, pipeline
 from offblock.errors import OffblockError
@@ -185,6 +186,21 @@ def test_a_failed_contract_keeps_the_last_good_version_and_the_next_run_recovers
     ran("status")
 
 
+def test_a_run_ends_when_core_fails_and_another_task_has_no_data(cli, monkeypatch):
+    def build_with_a_duplicate(home, names, *rest):
+        seconds = build(home, names, *rest)
+        with connect(home.work_file) as con:
+            con.execute("insert into marts.flights from marts.flights limit 1")
+        return seconds
+
+    build = dbt.build
+    monkeypatch.setattr(dbt, "build", build_with_a_duplicate)
+    monkeypatch.setattr(ActiveExecution, "sleep_til_ready", lambda _: pytest.exit("Dagster hangs"))
+    load_frame(cli.home, movements(days=1))
+    assert "grain check of marts.flights failed" in cli("run", "--as-of", AS_OF, ok=False).out
+    assert not cli.home.published_file.exists()
+
+
 def test_an_archive_with_no_as_of_explains_its_empty_board_and_can_still_go_back(cli):
     load_frame(cli.home, movements(days=3))
     night(cli.home, None)
@@ -194,6 +210,15 @@ def test_an_archive_with_no_as_of_explains_its_empty_board_and_can_still_go_back
     assert {(row["model"], row["probability"]) for row in board} == {("prior", "0.2")}
     night(cli.home, "2024-03-03T09:00:00Z")
     assert {row["model"] for row in cli("board", "--csv").rows} == {"ladder"}
+
+
+def test_dagster_s_settings_follow_an_upgrade_unless_the_user_took_them_over(home):
+    config = instance.prepare(home) / "dagster.yaml"
+    current = config.read_text()
+    for stored, kept in (f"{instance.OURS}older: true", current), ("mine: true", "mine: true"):
+        config.write_text(stored)
+        instance.prepare(home)
+        assert config.read_text() == kept
 
 
 def test_commands_explain_an_empty_home(cli):

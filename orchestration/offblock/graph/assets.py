@@ -15,7 +15,7 @@ from offblock.graph.specs import Specs, key
 from offblock.quality import audit, checks
 from offblock.run import Run
 from offblock.sources.services import all_services
-from offblock.tasks.base import CORE, Outcome, Task
+from offblock.tasks.base import Outcome, Task
 from offblock.warehouse.connection import records
 from offblock_expectations.findings import Finding
 from offblock_expectations.suites import CONTRACTS, contracts_of
@@ -41,8 +41,6 @@ def raw_assets(specs: Specs) -> dg.AssetsDefinition:
 def task_assets(specs: Specs, task: Task) -> list[dg.AssetsDefinition]:
     """Each step depends directly on every checked mart, or a failed check would not stop it."""
     checked = [table.qualified for table in checks.contracted(task.name)]
-    if task.name != CORE:
-        checked.append(f"published.{CORE}")
     assets = [_build(specs, task), _checks(task)]
     model, monitors = f"models.{task.name}", f"monitors.{task.name}"
     if not task.has_model:
@@ -175,7 +173,6 @@ def _checks(task: Task) -> dg.AssetsDefinition:
             asset=key(table.qualified),
             description=descriptions[name],
             blocking=True,
-            additional_deps=[] if task.name == CORE else [key(f"published.{CORE}")],
         )
         for table in checks.contracted(task.name)
         for name in contracts_of(table) + ([audit.CONTRACT] if table.requests else [])

@@ -8,11 +8,13 @@ from typing import NoReturn
 
 from offblock.cluster import config as cluster
 from offblock.home import Home
+from offblock.records import store
 from offblock.warehouse import dbt
 
 DEFINITIONS = "offblock.graph.definitions"
 # Enough for every sensor at once, so that a slow source holds up no other.
 THREADS = 16
+OURS = "# Offblock keeps this file up to date. To edit it, delete this line.\n"
 CONFIG = """\
 telemetry:
   enabled: false
@@ -47,18 +49,17 @@ storage:
 
 
 def prepare(home: Home) -> Path:
-    """The folder to use as DAGSTER_HOME. Its `dagster.yaml` is the user's to edit."""
+    """The folder to use as DAGSTER_HOME."""
+    # One run can wait for the writer lock while another holds it. More would only use memory.
+    folder, runs, storage = home.dagster, 3, ""
     if cluster.is_enabled(home):
-        folder, text = (
-            home.dagster / "cluster",
-            CONFIG.format(runs=16, threads=THREADS) + IN_POSTGRES,
-        )
-    else:
-        # One run can wait for the writer lock while another holds it. More would only use memory.
-        folder, text = home.dagster, CONFIG.format(runs=3, threads=THREADS)
-    folder.mkdir(parents=True, exist_ok=True)
-    if not (config := folder / "dagster.yaml").exists():
-        config.write_text(text, encoding="utf-8")
+        folder, runs, storage = home.dagster / "cluster", 16, IN_POSTGRES
+    config = folder / "dagster.yaml"
+    wanted = OURS + CONFIG.format(runs=runs, threads=THREADS) + storage
+    found = config.read_text(encoding="utf-8") if config.exists() else OURS
+    if found.startswith(OURS) and found != wanted:
+        with store.atomically(config) as scratch:
+            scratch.write_text(wanted, encoding="utf-8")
     return folder
 
 

@@ -8,6 +8,7 @@ import dagster as dg
 
 from offblock import declarations, settings
 from offblock.home import Home
+from offblock.tasks.base import CORE
 from offblock.warehouse import dbt
 from offblock_expectations.declarations import Table
 
@@ -63,9 +64,13 @@ class Specs:
         declared = declarations.tables()
         # A model reads the predictions of earlier nights, which is no dependency within a night.
         later = {name for name, t in declared.items() if t.written_by not in (None, "plan")}
+        parents = {m.qualified: [p for p in m.parents if p not in later] for m in models}
+        # A task starts only once `core` is published. Were it skipped any sooner, a failure of
+        # `core` would leave Dagster waiting for ever on a step that is both skipped and abandoned.
+        for own in parents.values():
+            if task != CORE and parents.keys().isdisjoint(own):
+                own.append(f"published.{CORE}")
         return [
-            self.of_table(
-                declared[m.qualified], [p for p in m.parents if p not in later], "dbt", "duckdb"
-            )
-            for m in models
-        ] + [self.of_table(table, [], "python", "duckdb") for table in planned]
+            *(self.of_table(declared[name], own, "dbt", "duckdb") for name, own in parents.items()),
+            *(self.of_table(table, [], "python", "duckdb") for table in planned),
+        ]
