@@ -5,6 +5,7 @@ import subprocess
 import sys
 from datetime import timedelta
 from pathlib import Path
+from unittest.mock import Mock
 
 import dagster as dg
 import pandas as pd
@@ -195,9 +196,11 @@ def test_a_run_ends_when_core_fails_and_another_task_has_no_data(cli, monkeypatc
 
     build = dbt.build
     monkeypatch.setattr(dbt, "build", build_with_a_duplicate)
-    monkeypatch.setattr(ActiveExecution, "sleep_til_ready", lambda _: pytest.exit("Dagster hangs"))
+    # Dagster waits only when it is stuck. The error ends the run, where it would spin for ever.
+    monkeypatch.setattr(ActiveExecution, "sleep_til_ready", wait := Mock(side_effect=RuntimeError))
     load_frame(cli.home, movements(days=1))
     assert "grain check of marts.flights failed" in cli("run", "--as-of", AS_OF, ok=False).out
+    assert not wait.called
     assert not cli.home.published_file.exists()
 
 
