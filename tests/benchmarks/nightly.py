@@ -1,18 +1,21 @@
 """The commands as a user runs them, each in a cold process, on Seattle's flights of 2015.
 
-python -m tests.benchmarks.nightly [commands] [backtest] [demo] [history] [backfill]
+python -m tests.benchmarks.nightly [commands] [backtest] [demo] [history] [backfill] [airports]
 
 `history` repeats 26 weeks of those flights, by whole weeks, to make one year and ten.
+`airports` repeats one US week of 2024 for 26 weeks, at one hub and then at four.
 """
 
 import os
 import sys
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
 
 from tests.benchmarks.costs import OFFBLOCK, measure
+from tests.benchmarks.us_year import write_flights
 from tests.support import REAL_DATA
 
 SEA = REAL_DATA / "sea-2015"
@@ -36,6 +39,10 @@ def commands():
     timed("--help", 0.5, "--help")
     timed("rescore", 12, "rescore", "--as-of", "2015-08-20T20:00:00Z")
     timed("a later night", 45, "run", "--as-of", "2015-08-21T09:00:00Z")
+    path = Path(os.environ["OFFBLOCK_HOME"]) / "day.parquet"
+    duckdb.sql(f"from '{SEA}/flights.csv.gz' where month = 8 and day = 21").write_parquet(str(path))
+    measure(OFFBLOCK, "load", "flights", path)
+    timed("a later night, with a new file", 45, "run", "--as-of", "2015-08-22T09:00:00Z")
     timed("status", None, "status")
     timed("audit", None, "audit")
 
@@ -81,8 +88,23 @@ def backfill():
     print(f"a backfill of 90 days, as one run: {measure(sys.executable, '-c', script)}")
 
 
+def airports():
+    root = Path(os.environ["OFFBLOCK_HOME"])
+    write_flights(everywhere := root / "all.csv", date(2024, 3, 3), weeks=26)
+    for codes in ("BOS",), ("BOS", "DTW", "MSP", "SFO"):
+        os.environ["OFFBLOCK_HOME"] = str(root / str(len(codes)))
+        touching = f"from '{everywhere}' where ORIGIN in {codes} or DEST in {codes}"
+        duckdb.sql(touching).write_parquet(str(path := root / f"{len(codes)}.parquet"))
+        measure(OFFBLOCK, "load", "flights", path)
+        named = [word for code in codes for word in ("--airport", code)]
+        timed(f"{codes}: first run", None, "run", *named, "--as-of", "2024-08-28T09:00Z")
+        timed(f"{codes}: next night", None, "run", "--as-of", "2024-08-29T09:00Z")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (commands, backtest, demo, history, backfill)}
+    parts = {
+        part.__name__: part for part in (commands, backtest, demo, history, backfill, airports)
+    }
     os.environ.pop("OFFBLOCK_CACHE", None)
     for name in sys.argv[1:] or parts:
         with TemporaryDirectory() as folder:
