@@ -8,7 +8,7 @@ demo: $(INSTALLED)
 	$(BIN)/offblock demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -14,6 +14,21 @@ from offblock.home import Home
 # As the command does: the libraries' objects are many, and none of them is garbage.
 gc.set_threshold(200_000, 50, 100)
 
+SLOWEST = (
+    "faults",
+    "nightly",
+    "cluster",
+    "load_factor_nights",
+    "end_to_end",
+    "replay",
+    "properties",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """Start the slowest files first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in SLOWEST)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_cache(tmp_path_factory):

@@ -138,7 +138,8 @@ def test_a_failed_task_stops_no_other_and_is_reported_once(home, hook, monkeypat
 
 def test_a_good_night_publishes_the_failure_before_it_as_resolved(home, hook):
     def night(day, status, command="run"):
-        with Run(home, utc(f"2024-03-{day:02d}"), command).writing() as run, run.connect() as con:
+        run = Run(home, utc(f"2024-03-{day:02d}"), command, is_as_of_given=True)
+        with run.writing(), run.connect() as con:
             nightly.sync_alerts(run, con, CORE)
             run.report(CORE, status)
             return scalar(con, "select max(resolved_at) from marts.alerts")

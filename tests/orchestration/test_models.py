@@ -38,7 +38,7 @@ def world(slope=lambda day: 2.0, level=lambda day: -1.0):
     day = np.arange(200).repeat(ROWS)
     x = rng.normal(size=len(day))
     labels = rng.random(len(day)) < expit(level(day) + slope(day) * x)
-    return Examples(pd.DataFrame({"x": x}), labels, as_days(FIRST.date()) + day)
+    return Examples(pd.DataFrame({"x": x}), labels, as_days(FIRST.date()) + day * DAY)
 
 
 def at(home, day):
@@ -47,7 +47,7 @@ def at(home, day):
 
 def night(home, day, history=None, lineup=LINEUP):
     history = history or world()
-    known = partial(history.where, history.days < as_days(FIRST.date()) + day)
+    known = partial(history.where, history.days < as_days(FIRST.date()) + day * DAY)
     return retrain(at(home, day), Problem("toy", "SEA", lineup, known))
 
 
@@ -187,7 +187,7 @@ def test_recalibration_follows_a_shift_without_undoing_itself_and_ends_with_it(h
             )
             list(forecasts.signals(at(home, day), of))
         model = champion(at(home, day), "toy", "SEA")
-        today = history.where(history.days == as_days(FIRST.date()) + day)
+        today = history.where(history.days == as_days(FIRST.date()) + day * DAY)
         chances = model.probability(today.features)
         columns = {"day": today.days, "period_date": today.days, "subject_id": range(ROWS)}
         columns |= {"label": today.labels, "issued": chances, "baseline": 0.5, "subject": "all"}
@@ -212,5 +212,6 @@ def test_a_learned_champion_gives_way_to_the_baseline_when_history_runs_short(ho
     assert night(home, 60).version.recipe == "line"
     history = world()
     assert (
-        night(home, 61, history.where(history.days < history.days[0] + 2)).version.recipe == "rate"
+        night(home, 61, history.where(history.days < history.days[0] + 2 * DAY)).version.recipe
+        == "rate"
     )

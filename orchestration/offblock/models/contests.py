@@ -38,7 +38,9 @@ def hold_if_due(
         and trial.shadows.keys() == lineup.recipes.keys()
         and len(examples) < OUTGROWN_AT * trial.rows
     ):
-        unseen = examples.days > np.datetime64(trial.seen_until) + lineup.embargo_days
+        unseen = examples.days > np.datetime64(trial.seen_until) + np.timedelta64(
+            lineup.embargo_days, "D"
+        )
         if len(np.unique(examples.days[unseen])) < max(lineup.holdout_days, FEWEST_SHADOW_DAYS):
             return None
         if choice := _judge_shadows(run, lineup, examples.where(unseen), trial, incumbent):
