@@ -30,6 +30,7 @@ from tests.support import utc
 
 RECIPES = {"rate": DummyClassifier, "line": partial(LogisticRegression, random_state=7)}
 LINEUP = Lineup(RECIPES, "rate", holdout_days=14)
+DAY = np.timedelta64(1, "D")
 FIRST, ROWS = utc("2024-01-01"), 300
 
 

@@ -170,7 +170,10 @@ def _invoke(
 ) -> Any:
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
+    from dbt_common.behavior_flags import BehaviorFlagRendered
 
+    # For a warning that is never shown, dbt inspects the whole stack, which can take seconds.
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
     target = target or home.warehouse / "dbt"
     target.mkdir(parents=True, exist_ok=True)
     # Parsing and compiling need only the database's name, and must not wait for its lock.
