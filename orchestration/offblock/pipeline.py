@@ -17,7 +17,7 @@ from offblock.run import Run
 from offblock.tasks.base import CORE, Outcome, Task, all_tasks
 from offblock.warehouse import days, dbt, raw
 from offblock.warehouse import publish as publisher
-from offblock.warehouse.connection import Connection, exists, records
+from offblock.warehouse.connection import Connection, existing, records
 from offblock.warehouse.published import open_published
 
 MODEL_STEPS = ("train", "score", "monitor")
@@ -111,7 +111,7 @@ def _fact_domains() -> list[str]:
 
 
 def _are_facts_current(run: Run, con: Connection) -> bool:
-    is_built = all(exists(con, model.qualified) for model in _fact_models(run))
+    is_built = existing(con) >= {model.qualified for model in _fact_models(run)}
     return is_built and not any(days.stale(con, domain) for domain in _fact_domains())
 
 
