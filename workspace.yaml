@@ -1,4 +1,4 @@
 load_from:
   - python_module:
-      module_name: offblock.graph.definitions
+      module_name: offblock.defs.definitions
       location_name: offblock

@@ -7,11 +7,11 @@ from datetime import timedelta
 import pandas as pd
 import pytest
 
-from offblock import clock
-from offblock.collect import config, polling
+from offblock.base import clock
+from offblock.ingest import config, polling
+from offblock.ingest.sources import all_services
 from offblock.simulators.istanbul.server import Server
 from offblock.simulators.istanbul.world import World
-from offblock.sources.services import all_services
 from tests.serving import running
 from tests.support import in_work, utc
 

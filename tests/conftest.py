@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import pytest
 
 import offblock  # noqa: F401  (switches telemetry off before any library is imported)
+from offblock.base.home import Home
 from offblock.cli import main
-from offblock.home import Home
 
 # As the command does: the libraries' objects are many, and none of them is garbage.
 gc.set_threshold(200_000, 50, 100)

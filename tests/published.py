@@ -3,9 +3,8 @@
 from datetime import date, timedelta
 from math import log
 
-from offblock import declarations
-from offblock.records import store
-from offblock.warehouse import tables
+from offblock.base import store
+from offblock.warehouse import declarations, tables
 from offblock.warehouse.connection import connect
 from tests.support import utc
 

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from offblock import clock, pipeline
-from offblock.run import Run
-from offblock.sources import files
+from offblock.base import clock
+from offblock.ingest import files
 from offblock.warehouse.connection import connect, records
+from offblock.warehouse.run import Run
+from offblock.workflows import pipeline
 
 # Real data is not part of the project. docs/architecture.md says what this folder holds.
 REAL_DATA = Path(os.environ.get("OFFBLOCK_REAL_DATA") or Path(__file__).parents[2] / "shared/data")

@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from offblock import clock
-from offblock.demo.new_york import packaged
-from offblock.home import Home
-from offblock.run import Run
-from offblock.sources import files
-from offblock.tasks.booking_time.backtest import backtest
+from offblock.base import clock
+from offblock.base.home import Home
+from offblock.cli.demo.new_york import packaged
+from offblock.ingest import files
+from offblock.products.booking_time.backtest import backtest
+from offblock.warehouse.run import Run
 from tests.support import REAL_DATA
 
 # Each data set's test months, and those of them on which the recipe's settings were chosen.

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from offblock.home import Home
+from offblock.base.home import Home
 from offblock.simulators.istanbul.world import simulate
 from tests.collecting import matches_against_truth, provider_pages, rig
 from tests.support import REAL_DATA, build_facts, in_work

@@ -16,8 +16,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from offblock.home import Home
-from offblock.tasks.load_factor import simulator
+from offblock.base.home import Home
+from offblock.simulators import airline as simulator
 from offblock.warehouse import dbt
 from offblock_ml.metrics import log_losses
 from offblock_ml.mlp import Mlp

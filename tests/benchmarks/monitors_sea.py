@@ -13,16 +13,16 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from offblock import pipeline
-from offblock.home import Home
-from offblock.monitors import signals
-from offblock.monitors.base import watches
-from offblock.run import Run
-from offblock.sources import files
-from offblock.tasks.base import CORE, all_tasks
-from offblock.tasks.delay import learning, scope
+from offblock.base.home import Home
+from offblock.ingest import files
+from offblock.lifecycle.monitors import signals
+from offblock.lifecycle.monitors.base import watches
+from offblock.products.delay import learning, scope
+from offblock.products.task import CORE, all_tasks
 from offblock.warehouse import tables
 from offblock.warehouse.connection import connect
+from offblock.warehouse.run import Run
+from offblock.workflows import pipeline
 from offblock_ml.examples import fit, probability
 from tests.benchmarks.replaying import replayed
 from tests.support import REAL_DATA, utc

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from offblock.home import Home
+from offblock.base.home import Home
 from offblock.warehouse.published import open_published
 from tests.benchmarks.replaying import replayed
 

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from offblock.simulators import airline as simulator
 from offblock.simulators.istanbul import world
-from offblock.tasks.load_factor import simulator
 from offblock_ml.ladder import Ladder
 from offblock_ml.monitors import drift, forecasts
 

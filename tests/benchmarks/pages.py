@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-from offblock.home import Home
-from offblock.pages.app import create
+from offblock.base.home import Home
 from offblock.warehouse.connection import connect, scalar
+from offblock.web.app import create
 from tests.serving import served
 
 TARGET_MS, REPEATS = 300, 7

@@ -4,9 +4,9 @@ import sys
 import time
 from statistics import mean
 
-from offblock import replay
-from offblock.sources import files
+from offblock.ingest import files
 from offblock.warehouse.published import open_published
+from offblock.workflows import replay
 from tests.support import REAL_DATA
 
 

@@ -66,8 +66,8 @@ def notebook(path):
 
 
 def from_the_mart():
-    from offblock.home import Home
-    from offblock.tasks.booking_time.learning import plain_examples
+    from offblock.base.home import Home
+    from offblock.products.booking_time.learning import plain_examples
     from offblock.warehouse.published import open_published
     from offblock_ml.booking_time.recipes import logistic
     from offblock_ml.examples import fit

@@ -91,7 +91,7 @@ def with_feast(folder):
 
 
 def main(feast_python):
-    from offblock.home import Home
+    from offblock.base.home import Home
     from offblock.warehouse import dbt
     from offblock.warehouse.connection import connect, scalar
 

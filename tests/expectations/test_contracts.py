@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from offblock import declarations
-from offblock.warehouse import tables
+from offblock.warehouse import declarations, tables
 from offblock.warehouse.connection import connect
 from offblock_expectations.suites import contracts_of
 from offblock_expectations.validation import validate

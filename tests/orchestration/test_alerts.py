@@ -4,16 +4,17 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from offblock import pipeline
-from offblock.errors import OffblockError
-from offblock.monitors import alerts, failures, nightly, webhook
-from offblock.monitors.base import Signal, Topic, Trouble, Watch
-from offblock.monitors.watches import flights, matching
-from offblock.run import Run
-from offblock.tasks.base import CORE, Task
-from offblock.tasks.delay.scope import Airport
+from offblock.base.errors import OffblockError
+from offblock.lifecycle.monitors import alerts, failures, nightly, webhook
+from offblock.lifecycle.monitors.base import Signal, Topic, Trouble, Watch
+from offblock.products.core.monitors import matching
+from offblock.products.core.monitors import sources as flights
+from offblock.products.delay.scope import Airport
+from offblock.products.task import CORE, Task
 from offblock.warehouse import tables
 from offblock.warehouse.connection import scalar
+from offblock.warehouse.run import Run
+from offblock.workflows import pipeline
 from tests.serving import running
 from tests.support import utc
 

@@ -4,11 +4,11 @@ import os
 
 import pytest
 
+from offblock.products.load_factor import exports
+from offblock.products.load_factor.scope import LoadFactorSettings
 from offblock.records import loads
-from offblock.run import Run
-from offblock.tasks.load_factor import exports
-from offblock.tasks.load_factor.scope import LoadFactorSettings
 from offblock.warehouse import raw, work
+from offblock.warehouse.run import Run
 from tests.support import in_work, load_text, utc
 
 FLIGHTS = "date,flight_no,capacity,export_date\n"

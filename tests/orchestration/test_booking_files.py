@@ -5,8 +5,8 @@ from contextlib import closing
 import pandas as pd
 import pytest
 
-from offblock.errors import OffblockError
-from offblock.sources import files
+from offblock.base.errors import OffblockError
+from offblock.ingest import files
 from offblock.warehouse.batches import folder_of, parsed
 from tests.support import load_text
 

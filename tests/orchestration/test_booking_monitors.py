@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from offblock.models import registry
-from offblock.monitors import alerts, nightly
+from offblock.lifecycle.models import registry
+from offblock.lifecycle.monitors import alerts, nightly
 from offblock.records import loads
-from offblock.run import Run
-from offblock.tasks.load_factor import simulator
+from offblock.simulators import airline as simulator
 from offblock.warehouse import tables
+from offblock.warehouse.run import Run
 from tests.support import night, utc
 
 

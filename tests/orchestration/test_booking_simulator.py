@@ -3,7 +3,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from offblock.tasks.load_factor.simulator import STEP_ROUTES, simulate
+from offblock.simulators.airline import STEP_ROUTES, simulate
 
 
 @pytest.fixture(scope="module")

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from offblock.models.serving import champion
-from offblock.run import Run
-from offblock.tasks.booking_time import learning, scope
-from offblock.tasks.booking_time.task import TASK
+from offblock.lifecycle.models.serving import champion
+from offblock.products.booking_time import learning, scope
+from offblock.products.booking_time.task import TASK
 from offblock.warehouse.connection import connect
+from offblock.warehouse.run import Run
 from tests.support import in_work, load_frame, night, utc
 
 EMBARGO = 14

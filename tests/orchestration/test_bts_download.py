@@ -9,13 +9,13 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import dagster as dg
 import pytest
 
-from offblock import clock
-from offblock.graph.defs import bts as definitions
-from offblock.health import bts as health
+from offblock.base import clock
+from offblock.defs import bts as definitions
+from offblock.ingest import bts
+from offblock.products.booking_time.task import TASK
 from offblock.records import loads
-from offblock.run import Run
-from offblock.sources import bts
-from offblock.tasks.booking_time.task import TASK
+from offblock.warehouse.run import Run
+from offblock.workflows.health import bts as health
 from tests.serving import running
 
 NOW = datetime(2026, 11, 20, tzinfo=UTC)

@@ -17,7 +17,7 @@ import pandas as pd
 import pytest
 from tenacity import Retrying, stop_after_delay, wait_fixed
 
-from offblock.graph import instance
+from offblock.defs import instance
 from offblock.records import loads, predictions
 from tests.orchestration.test_bts_download import month_zip
 from tests.serving import running
@@ -126,7 +126,8 @@ def test_bts_months_are_downloaded_side_by_side(cluster, stack):
     cluster.home.settings_file.write_text(settings + site)
 
     script = (
-        "import sys; from offblock.graph.launch import execute; from offblock.home import Home; "
+        "import sys; from offblock.defs.launch import execute; "
+        "from offblock.base.home import Home; "
         "execute(Home.locate(), 'download_bts', {}, {'dagster/partition': sys.argv[1]})"
     )
     launched = [

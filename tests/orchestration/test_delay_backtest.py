@@ -3,7 +3,7 @@ from datetime import timedelta
 import pandas as pd
 import pytest
 
-from offblock.tasks.delay.backtest import KEY
+from offblock.products.delay.backtest import KEY
 from tests.support import load_frame, movements, utc
 
 PERIOD = ("--airport", "SEA", "--from", "2024-04-02", "--to", "2024-04-09")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from offblock.tasks.delay import scope
+from offblock.products.delay import scope
 from offblock.warehouse.connection import connect, records
 from offblock.warehouse.sandbox import sandbox
 from tests.support import in_work, load_frame, movements, night, utc

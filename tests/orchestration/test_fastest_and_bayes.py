@@ -2,8 +2,8 @@
 
 import pytest
 
-from offblock.sources import files
-from offblock.tasks.booking_time.fastest import fastest
+from offblock.ingest import files
+from offblock.products.airlines.fastest import fastest
 from offblock.warehouse.connection import records
 from offblock.warehouse.published import open_published
 from tests.support import REAL_DATA, load_text, night, real

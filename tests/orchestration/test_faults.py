@@ -14,11 +14,12 @@ from pathlib import Path
 
 import pytest
 
-from offblock import code_version, housekeeping
-from offblock.errors import OffblockError
-from offblock.models import registry
+from offblock.base import code_version
+from offblock.base.errors import OffblockError
+from offblock.ingest import files
+from offblock.lifecycle.models import registry
 from offblock.records import loads, predictions
-from offblock.sources import files
+from offblock.workflows import housekeeping
 from tests.conftest import Cli
 from tests.support import in_work, load_frame, movements, night
 
@@ -32,11 +33,11 @@ children.set_forkserver_preload(
         __name__,
         "dbt.parser.manifest",
         "dbt.task.run",
-        "offblock.monitors.watches.delay_inputs",
+        "offblock.products.delay.monitors.inputs",
         "great_expectations.render.renderer.site_builder",
         "dbt.cli.main",
         "dbt.adapters.duckdb",
-        "offblock.tasks.delay.board",
+        "offblock.products.delay.board",
         "offblock_expectations.validation",
         "skops.io",
     ]
@@ -221,7 +222,7 @@ def test_a_work_file_that_someone_holds_open_is_not_taken_for_damaged(cli):
 
 
 def test_an_upgrade_reparses_rebuilds_and_retrains(cli, monkeypatch):
-    from offblock.readers import values
+    from offblock.ingest.parsing import values
 
     for name in "of_parsers", "of_warehouse", "of_models":
         monkeypatch.setattr(code_version, name, lambda: "upgraded")

@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from offblock import pipeline
-from offblock.run import Run
-from offblock.tasks.base import all_tasks
+from offblock.products.task import all_tasks
 from offblock.warehouse import chunks, dbt, raw
 from offblock.warehouse.connection import connect, scalar
+from offblock.warehouse.run import Run
+from offblock.workflows import pipeline
 from tests.support import build_facts, in_work, load_text, night, utc
 
 PICKER = """\

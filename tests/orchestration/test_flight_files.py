@@ -9,10 +9,10 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from offblock.errors import OffblockError
-from offblock.readers import values
+from offblock.base.errors import OffblockError
+from offblock.ingest import files
+from offblock.ingest.parsing import values
 from offblock.records import loads
-from offblock.sources import files
 from offblock.warehouse.batches import folder_of, parsed
 from offblock.warehouse.connection import connect, literal, records, scalar
 from tests.support import load_text, real, utc

@@ -10,8 +10,8 @@ import dagster as dg
 import pytest
 from dagster._daemon.monitoring import execute_run_monitoring_iteration
 
-from offblock import clock
-from offblock.graph import history, instance
+from offblock.base import clock
+from offblock.defs import history, instance
 
 WAITING_RUN = """
 import sys, dagster as dg

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from offblock.quality.audit import audit
-from offblock.run import Run
 from offblock.warehouse import dbt
 from offblock.warehouse.connection import connect
+from offblock.warehouse.run import Run
 from tests.support import load_frame, movements, night, utc
 
 AS_OF = "2024-03-12T09:00:00Z"

@@ -6,11 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from offblock.errors import OffblockError
-from offblock.run import Run
-from offblock.tasks.load_factor import learning, simulator
-from offblock.tasks.load_factor.scope import Scope
-from offblock.tasks.load_factor.task import TASK
+from offblock.base.errors import OffblockError
+from offblock.products.load_factor import learning
+from offblock.products.load_factor.scope import Scope
+from offblock.products.load_factor.task import TASK
+from offblock.simulators import airline as simulator
+from offblock.warehouse.run import Run
 from tests.support import night, utc
 
 SETTINGS = '[load_factor]\nexport_folder = "exports"\ncost_ratio = 4\n'

@@ -5,9 +5,11 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from offblock import clock, declarations
-from offblock.run import Run
-from offblock.tasks.load_factor import backtest, learning, report, simulator
+from offblock.base import clock
+from offblock.products.load_factor import backtest, learning, report
+from offblock.simulators import airline as simulator
+from offblock.warehouse import declarations
+from offblock.warehouse.run import Run
 from offblock_ml.examples import fit
 from offblock_ml.load_factor import findings
 from offblock_ml.load_factor.neighbours import Neighbours

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from offblock.errors import OffblockError
-from offblock.readers.metar_text import decode
-from offblock.sources import files
+from offblock.base.errors import OffblockError
+from offblock.ingest import files
+from offblock.ingest.parsing.metar_text import decode
 from offblock.warehouse.batches import folder_of
 from tests.support import load_text, night, real, utc
 

@@ -12,17 +12,16 @@ from scipy.special import expit
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
-from offblock import code_version, declarations
-from offblock.errors import OffblockError
-from offblock.models import decisions, marts, registry
-from offblock.models.serving import champion
-from offblock.models.training import Problem, retrain
-from offblock.monitors import forecasts
-from offblock.monitors.base import Topic
-from offblock.records import store
-from offblock.run import Run
-from offblock.warehouse import tables
+from offblock.base import code_version, store
+from offblock.base.errors import OffblockError
+from offblock.lifecycle.models import decisions, marts, registry
+from offblock.lifecycle.models.serving import champion
+from offblock.lifecycle.models.training import Problem, retrain
+from offblock.lifecycle.monitors import forecasts
+from offblock.lifecycle.monitors.base import Topic
+from offblock.warehouse import declarations, tables
 from offblock.warehouse.connection import connect, records
+from offblock.warehouse.run import Run
 from offblock_ml.examples import Examples, as_days
 from offblock_ml.monitors.forecasts import DAILY
 from offblock_ml.selection import Lineup

@@ -12,16 +12,17 @@ import pandas as pd
 import pytest
 from dagster._core.execution.plan.active import ActiveExecution
 
-from offblock import clock, declarations, pipeline
-from offblock.errors import OffblockError
-from offblock.graph import instance
-from offblock.graph.assembly import build_definitions
-from offblock.graph.launch import launch
-from offblock.records import predictions
-from offblock.run import Run
-from offblock.tasks.base import all_tasks
-from offblock.warehouse import dbt, lock
+from offblock.base import clock
+from offblock.base.errors import OffblockError
+from offblock.defs import instance
+from offblock.defs.assembly import build_definitions
+from offblock.defs.launch import launch
+from offblock.products.task import all_tasks
+from offblock.records import lock, predictions
+from offblock.warehouse import dbt, declarations
 from offblock.warehouse.connection import connect
+from offblock.warehouse.run import Run
+from offblock.workflows import pipeline
 from tests.support import load_frame, movements, night, utc
 
 AS_OF = "2024-04-05T09:00:00Z"

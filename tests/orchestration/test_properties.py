@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from offblock import airports
-from offblock.readers import metar_text, values
+from offblock.base import airports
+from offblock.ingest.parsing import metar_text, values
 from offblock.records import loads
 from offblock.warehouse import chunks
 from offblock.warehouse.connection import connect, literal, scalar

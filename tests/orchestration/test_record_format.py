@@ -14,12 +14,12 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from offblock import clock, code_version
-from offblock.errors import OffblockError
-from offblock.models import decisions, registry
-from offblock.monitors import alerts
-from offblock.records import loads, pulls, store
-from offblock.tasks.load_factor import overrides
+from offblock.base import clock, code_version, store
+from offblock.base.errors import OffblockError
+from offblock.lifecycle.models import decisions, registry
+from offblock.lifecycle.monitors import alerts
+from offblock.products.load_factor import overrides
+from offblock.records import loads, pulls
 from offblock.warehouse import issued
 from offblock.warehouse.connection import connect
 from offblock.warehouse.published import open_published

@@ -6,8 +6,14 @@ import sys
 
 import typer
 
-from offblock.discovery import discover
-from offblock.errors import OffblockError
+from offblock.base.discovery import discover
+from offblock.base.errors import OffblockError
+
+
+def _commands(name: str) -> list[typer.Typer]:
+    """The platform's own, then those of each product."""
+    shared = discover("offblock.cli.commands", name)
+    return [*shared, *discover("offblock.products", name, "commands")]
 
 
 def build_app() -> typer.Typer:
@@ -19,10 +25,10 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for commands in discover("offblock.cli.commands", "app"):
+    for commands in _commands("app"):
         app.add_typer(commands)
     backtest = typer.Typer(help="Train on what was known, then test blind.", no_args_is_help=True)
-    for commands in discover("offblock.cli.commands", "backtest"):
+    for commands in _commands("backtest"):
         backtest.add_typer(commands)
     app.add_typer(backtest, name="backtest")
     return app

@@ -1,1 +1,1 @@
-"""The pages and JSON endpoints of `offblock serve`."""
+"""What pages are built from: requests, responses, formats, charts and shared templates."""

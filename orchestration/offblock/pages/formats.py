@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from markupsafe import Markup, escape
 
-from offblock import airports
+from offblock.base import airports
 
 NOTHING = "\N{EN DASH}"
 TASKS = {

@@ -5,16 +5,17 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse, Response
 
-from offblock import text
+from offblock.base import text
+from offblock.base.code_version import PACKAGE
 from offblock.pages import formats
 from offblock.pages.standing import Standing
 from offblock.pages.visit import Row, Visit
 
 TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
+    loader=FileSystemLoader(sorted(PACKAGE.glob("**/templates"))),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

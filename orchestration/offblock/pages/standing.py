@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from offblock import runlog
-from offblock.errors import OffblockError
-from offblock.health import nightly
+from offblock.base.errors import OffblockError
 from offblock.pages import formats
 from offblock.pages.visit import Row, Visit
-from offblock.tasks.base import CORE
+from offblock.products.task import CORE
+from offblock.records import runlog
+from offblock.workflows.health import nightly
 
 NIGHTLY = nightly.MISSED_AFTER, nightly.IF_MISSED
 # The board is rescored every 15 minutes, except while a run is writing.

@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.requests import Request
 
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
 from offblock.warehouse.connection import Connection, records
 
 Row = dict[str, Any]

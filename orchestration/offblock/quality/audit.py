@@ -9,9 +9,10 @@ from datetime import datetime
 
 import duckdb
 
-from offblock import clock, declarations
-from offblock.run import Run
+from offblock.base import clock
+from offblock.warehouse import declarations
 from offblock.warehouse.connection import Connection, literal, records, scalar
+from offblock.warehouse.run import Run
 from offblock.warehouse.sandbox import Sandbox, sandbox
 from offblock_expectations.declarations import Table
 from offblock_expectations.findings import Finding, show_rows

@@ -3,12 +3,11 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from offblock import declarations
+from offblock.base import store
 from offblock.quality import audit, gate
-from offblock.records import store
-from offblock.run import Run
-from offblock.warehouse import tables
+from offblock.warehouse import declarations, tables
 from offblock.warehouse.publish import unpublished_rows
+from offblock.warehouse.run import Run
 from offblock_expectations.declarations import KNOWN_WHEN, Table
 from offblock_expectations.findings import Finding
 

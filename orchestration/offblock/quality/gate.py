@@ -4,9 +4,9 @@ A blocking Dagster check stops only its direct dependants, and any asset can be 
 So training, scoring and publishing each ask here as well.
 """
 
-from offblock.errors import OffblockError
-from offblock.runlog import Status
-from offblock.tasks.base import CORE
+from offblock.base.errors import OffblockError
+from offblock.products.task import CORE
+from offblock.records.runlog import Status
 from offblock.warehouse.connection import Connection, records, scalar
 
 

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from offblock import clock
-from offblock.errors import OffblockError
-from offblock.home import Home
-from offblock.records import store
+from offblock.base import clock, store
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
 
 
 @dataclass(frozen=True)

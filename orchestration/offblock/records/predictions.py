@@ -5,10 +5,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from offblock import clock
-from offblock.errors import OffblockError
-from offblock.home import Home
-from offblock.records import store
+from offblock.base import clock, store
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,8 +14,8 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import IO, Any
 
-from offblock.home import Home
-from offblock.records import store
+from offblock.base import store
+from offblock.base.home import Home
 
 SUFFIX = ".jsonl.gz"
 # No pull lasts this long, so an older file is no longer being written.

@@ -8,10 +8,9 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from offblock import code_version, declarations, settings
-from offblock.home import Home
-from offblock.records import store
-from offblock.warehouse import tables
+from offblock.base import code_version, settings, store
+from offblock.base.home import Home
+from offblock.warehouse import declarations, tables
 from offblock.warehouse.connection import Connection, connect, literal
 
 

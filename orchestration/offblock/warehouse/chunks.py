@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Protocol
 
-from offblock import declarations
+from offblock.warehouse import declarations
 from offblock.warehouse.connection import Connection, exists
 
 

@@ -14,10 +14,9 @@ from typing import Any
 
 from filelock import FileLock
 
-from offblock import code_version, settings
-from offblock.errors import OffblockError
-from offblock.home import Home
-from offblock.records import store
+from offblock.base import code_version, settings, store
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
 from offblock.warehouse import chunks, days
 from offblock.warehouse.connection import connect
 

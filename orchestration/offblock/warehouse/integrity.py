@@ -8,8 +8,8 @@ from pathlib import Path
 
 import duckdb
 
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
 from offblock.warehouse.connection import connect, literal
 
 # A scan keeps nothing. With no limit DuckDB would still cache the whole file.

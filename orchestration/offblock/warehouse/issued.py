@@ -2,10 +2,10 @@
 
 import pyarrow.parquet as pq
 
-from offblock import code_version, declarations
-from offblock.home import Home
-from offblock.records import predictions, store
-from offblock.warehouse import days, tables
+from offblock.base import code_version, store
+from offblock.base.home import Home
+from offblock.records import predictions
+from offblock.warehouse import days, declarations, tables
 from offblock.warehouse.batches import parquet_list
 from offblock.warehouse.connection import Connection, scalar
 

@@ -8,10 +8,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from offblock import declarations, settings
-from offblock.home import Home
-from offblock.records import store
-from offblock.warehouse import days, integrity, tables
+from offblock.base import settings, store
+from offblock.base.home import Home
+from offblock.warehouse import days, declarations, integrity, tables
 from offblock.warehouse.connection import Connection, connect, existing, literal
 from offblock_expectations.declarations import Table
 

@@ -2,8 +2,8 @@
 
 import duckdb
 
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
 from offblock.warehouse.connection import Connection, connect, literal, scalar
 
 

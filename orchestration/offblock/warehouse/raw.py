@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from offblock import clock, code_version, declarations
-from offblock.discovery import discover
-from offblock.home import Home
-from offblock.warehouse import days, restatements, tables
+from offblock.base import clock, code_version
+from offblock.base.discovery import discover
+from offblock.base.home import Home
+from offblock.warehouse import days, declarations, restatements, tables
 from offblock.warehouse.batches import Batch, Part, folder_of, parsed
 from offblock.warehouse.connection import Connection
 from offblock_expectations.declarations import ByDay
@@ -23,7 +23,9 @@ Parts = Sequence[tuple[Batch, Part]]
 
 
 def all_batches(home: Home) -> list[Batch]:
-    return [batch for listed in discover("offblock.sources", "batches") for batch in listed(home)]
+    return [
+        batch for listed in discover("offblock.ingest", "all_batches") for batch in listed(home)
+    ]
 
 
 def sync(

@@ -10,8 +10,7 @@ from datetime import date
 from itertools import pairwise, takewhile
 from pathlib import Path
 
-from offblock import declarations
-from offblock.warehouse import tables
+from offblock.warehouse import declarations, tables
 from offblock.warehouse.batches import Batch, parquet_list
 from offblock.warehouse.connection import Connection, scalar
 from offblock_expectations.declarations import Restated, Table

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from datetime import date, datetime
 from tempfile import TemporaryDirectory
 
-from offblock import declarations, settings
-from offblock.home import Home
-from offblock.warehouse import dbt, tables
+from offblock.base import settings
+from offblock.base.home import Home
+from offblock.warehouse import dbt, declarations, tables
 from offblock.warehouse.connection import Connection, connect, literal, records
 
 

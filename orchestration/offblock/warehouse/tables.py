@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from offblock import declarations
+from offblock.warehouse import declarations
 from offblock.warehouse.connection import Connection, identifier, literal
 from offblock_expectations.declarations import Table
 

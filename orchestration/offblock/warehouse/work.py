@@ -2,10 +2,9 @@
 
 import duckdb
 
-from offblock import airports, code_version, declarations
-from offblock.home import Home
-from offblock.records import store
-from offblock.warehouse import integrity, tables
+from offblock.base import airports, code_version, store
+from offblock.base.home import Home
+from offblock.warehouse import declarations, integrity, tables
 from offblock.warehouse.connection import Connection, connect, scalar
 
 HOLIDAY_YEARS = range(1987, 2061)

@@ -5,11 +5,11 @@ from importlib.util import find_spec
 import certifi
 import dagster as dg
 
-from offblock import clock, runlog
-from offblock.collect import config
-from offblock.graph import instance as dagster_instance
-from offblock.graph.assembly import build_definitions
-from offblock.warehouse import lock
+from offblock.base import clock
+from offblock.defs import instance as dagster_instance
+from offblock.defs.assembly import build_definitions
+from offblock.ingest import config
+from offblock.records import lock, runlog
 from tests.collecting import board_page, board_row
 
 

@@ -11,12 +11,11 @@ from datetime import timedelta
 import pandas as pd
 import pytest
 
-from offblock.collect.http import Client, FetchError
-from offblock.records import pulls
+from offblock.ingest import pulls as batches
+from offblock.ingest.client.http import Client, FetchError
+from offblock.ingest.sources.adsb import service as adsb
+from offblock.records import lock, pulls
 from offblock.simulators.istanbul.server import Server
-from offblock.sources import pulls as batches
-from offblock.sources.services import adsb
-from offblock.warehouse import lock
 from offblock.warehouse.batches import folder_of, parsed
 from tests.collecting import SECRETS, board_page, board_row
 

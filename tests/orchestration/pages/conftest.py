@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from starlette.testclient import TestClient
 
-from offblock.pages.app import create
+from offblock.web.app import create
 from tests.published import AS_OF, everything, publish
 
 

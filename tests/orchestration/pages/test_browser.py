@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from offblock.pages.app import create
+from offblock.web.app import create
 from tests.published import AS_OF, BIG_ID, MARKUP, build, departure, publish
 from tests.serving import served
 

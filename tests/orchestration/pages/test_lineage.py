@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from offblock import declarations
-from offblock.pages.lineage import drawing, sql
+from offblock.warehouse import declarations
+from offblock.web.lineage import drawing, sql
 
 STORED = {"s.a": ["k", "x", "y"], "s.b": ["k", "z"]}
 

@@ -4,8 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from offblock import runlog
-from offblock.warehouse import lock
+from offblock.records import lock, runlog
 from offblock.warehouse.connection import connect
 from offblock.warehouse.publish import publish_board
 from tests.published import AS_OF, build, departure, publish

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from offblock.cli.options import Airports, Csv
-from offblock.cli.output import advise, print_table, progress
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
+from offblock.console.options import Airports, Csv
+from offblock.console.output import advise, print_table, progress
 
 app = typer.Typer()
 
@@ -17,9 +17,8 @@ app = typer.Typer()
 @app.command()
 def init(airport: Airports = None) -> None:
     """Write the settings, with every source off, and show each source's terms."""
-    from offblock import airports
-    from offblock.collect import template
-    from offblock.records import store
+    from offblock.base import airports, store
+    from offblock.ingest import template
 
     home = Home.locate()
     chosen = list(dict.fromkeys(airports.find(code) for code in airport or ["IST"]))
@@ -41,9 +40,8 @@ def init(airport: Airports = None) -> None:
 @app.command()
 def doctor(csv: Csv = False) -> None:
     """Try each enabled source, and name any field that differs from its contract."""
-    from offblock.collect import config
-    from offblock.collect.doctor import examine
-    from offblock.sources import bts
+    from offblock.ingest import bts, config
+    from offblock.ingest.doctor import examine
 
     home, verdicts = Home.locate(), {}
     has_bts = bts.settings_of(home).enabled
@@ -73,13 +71,13 @@ def doctor(csv: Csv = False) -> None:
 @app.command()
 def pull(csv: Csv = False) -> None:
     """Pull once whatever is due from the enabled sources."""
-    from offblock import clock
-    from offblock.collect import config, ledger, polling
+    from offblock.base import clock
+    from offblock.ingest import config, poll_state, polling
 
     home, results = Home.locate(), []
     with progress() as say:
         for source in config.require_enabled(home):
-            if hold := ledger.read(home, source.name).hold_at(clock.now()):
+            if hold := poll_state.read(home, source.name).hold_at(clock.now()):
                 results.append(polling.Result(source.name, "", "", "refused", hold))
             results += polling.poll(source, say=say)
     print_table(
@@ -98,8 +96,8 @@ def pull(csv: Csv = False) -> None:
 @app.command()
 def collect() -> None:
     """Keep collecting, and run the nightly job, until stopped. `ui` does the same, with a UI."""
-    from offblock.collect import config
-    from offblock.graph.instance import DEFINITIONS, become
+    from offblock.defs.instance import DEFINITIONS, become
+    from offblock.ingest import config
 
     home = Home.locate()
     sources = config.require_enabled(home)
@@ -118,7 +116,7 @@ def simulate(
     """Serve a simulated Istanbul in every service's format, to try collecting offline."""
     from datetime import timedelta
 
-    from offblock import clock
+    from offblock.base import clock
     from offblock.simulators.istanbul import server, world
 
     today = clock.now().date()

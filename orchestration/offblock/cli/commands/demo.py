@@ -5,10 +5,10 @@ import sys
 
 import typer
 
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
 from offblock.cli.commands.running import run_job
-from offblock.cli.output import advise, progress
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.console.output import advise, progress
 
 app = typer.Typer()
 MARKER = "demo.json"
@@ -17,14 +17,14 @@ MARKER = "demo.json"
 @app.command()
 def demo() -> None:
     """Run the whole platform on embedded data, in ~/.offblock-demo unless OFFBLOCK_HOME is set."""
-    from offblock import clock
-    from offblock.discovery import discover
-    from offblock.records import loads, store
+    from offblock.base import clock, store
+    from offblock.base.discovery import discover
+    from offblock.records import loads
 
     home = Home.locate(default="~/.offblock-demo")
     _start_afresh(home)
     as_of = clock.parse_as_of(None)
-    parts = sorted(discover("offblock.demo", "PART"), key=lambda part: part.order)
+    parts = sorted(discover("offblock.cli.demo", "PART"), key=lambda part: part.order)
     with progress() as say:
         try:
             for part in parts:
@@ -44,8 +44,9 @@ def demo() -> None:
 
 def _start_afresh(home: Home) -> None:
     """Clear what an earlier demo made, and nothing that a user put there."""
-    from offblock.records import loads, pulls, store
-    from offblock.warehouse import lock, work
+    from offblock.base import store
+    from offblock.records import loads, lock, pulls
+    from offblock.warehouse import work
 
     marker = home.root / MARKER
     is_empty = not any(path.is_file() and path.name != ".lock" for path in home.records.rglob("*"))

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from offblock.cli.options import Csv
-from offblock.cli.output import print_table
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
+from offblock.console.options import Csv
+from offblock.console.output import print_table
 
 app = typer.Typer()
 
@@ -20,8 +20,8 @@ def export(
     csv: Csv = False,
 ) -> None:
     """Write published marts as Parquet files, all from one version, for other engines."""
-    from offblock import declarations
-    from offblock.records.store import atomically
+    from offblock.base.store import atomically
+    from offblock.warehouse import declarations
     from offblock.warehouse.connection import literal, scalar
     from offblock.warehouse.published import open_published
 

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from offblock.cli.options import Csv
-from offblock.cli.output import advise, print_table
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
+from offblock.console.options import Csv
+from offblock.console.output import advise, print_table
 
 app = typer.Typer()
 loads_app = typer.Typer(invoke_without_command=True)
@@ -46,7 +46,7 @@ def load(
     """Add files to the raw records. Loading a file twice changes nothing."""
     from zoneinfo import available_timezones
 
-    from offblock.sources import files
+    from offblock.ingest import files
 
     home, refused = Home.locate(), []
     options = {"dates": dates.value} if dates else {}
@@ -85,8 +85,8 @@ def download(
     last: Annotated[datetime | None, typer.Argument(formats=["%Y-%m"], metavar="[YYYY-MM]")] = None,
 ) -> None:
     """Download and load a month of BTS on-time data, a range, or the latest ones missing."""
-    from offblock import clock
-    from offblock.sources import bts
+    from offblock.base import clock
+    from offblock.ingest import bts
 
     home = Home.locate()
     bts.require_enabled(home)
@@ -110,8 +110,8 @@ def loads(context: typer.Context, csv: Csv = False) -> None:
     """List the loaded files, show the rows set aside, or retract a load."""
     if context.invoked_subcommand:
         return
+    from offblock.ingest import files
     from offblock.records.loads import history
-    from offblock.sources import files
 
     home = Home.locate()
     receipts = [files.receipt(home, load) for load in history(home)]
@@ -133,8 +133,8 @@ def loads(context: typer.Context, csv: Csv = False) -> None:
 @loads_app.command()
 def show(load: int, csv: Csv = False) -> None:
     """Show the rows of a load that were set aside, each with its reason."""
+    from offblock.ingest.files import set_aside_rows
     from offblock.records.loads import find
-    from offblock.sources.files import set_aside_rows
 
     home = Home.locate()
     print_table(["reason", "row"], set_aside_rows(home, find(home, load)), csv)

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from offblock.cli.options import Csv
-from offblock.cli.output import advise, print_frame, print_table, progress
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
+from offblock.console.options import Csv
+from offblock.console.output import advise, print_frame, print_table, progress
 
 app = typer.Typer()
 models = typer.Typer(help="List, promote and roll back model versions; reproduce a prediction.")
@@ -44,7 +44,7 @@ def listing(
     task: TaskName = None, scope: Scope = None, every: All = False, csv: Csv = False
 ) -> None:
     """The champions, the challengers in shadow, and the latest versions."""
-    from offblock.models import decisions, registry
+    from offblock.lifecycle.models import decisions, registry
 
     home, rows = Home.locate(), []
     for last in (d for d in decisions.standing(home) if d.is_about(task, scope)):
@@ -71,7 +71,7 @@ def listing(
 @models.command()
 def history(task: TaskName = None, scope: Scope = None, csv: Csv = False) -> None:
     """Every decision and its reason, oldest first."""
-    from offblock.models import decisions
+    from offblock.lifecycle.models import decisions
 
     home = Home.locate()
     rows = [
@@ -88,7 +88,7 @@ def show(version: Name) -> None:
     """All that is recorded of a version, as JSON."""
     from dataclasses import asdict
 
-    from offblock.models import registry
+    from offblock.lifecycle.models import registry
 
     print(json.dumps(asdict(registry.named(Home.locate(), version)), indent=2))
 
@@ -96,7 +96,7 @@ def show(version: Name) -> None:
 @models.command()
 def promote(version: Name, why: Why = "") -> None:
     """Make a version the champion, and hold it there."""
-    from offblock.models import steering
+    from offblock.lifecycle.models import steering
 
     chosen = steering.promote(Home.locate(), version, why)
     print(f"{chosen.version} ({chosen.recipe}) is the champion. {HELD}")
@@ -105,7 +105,7 @@ def promote(version: Name, why: Why = "") -> None:
 @models.command()
 def rollback(task: TaskName = None, scope: Scope = None, why: Why = "") -> None:
     """Go back to the champion before this one, and hold it there."""
-    from offblock.models import steering
+    from offblock.lifecycle.models import steering
 
     chosen = steering.roll_back(Home.locate(), task, scope, why)
     print(f"{chosen.version} ({chosen.recipe}) is the champion again. {HELD}")
@@ -114,7 +114,7 @@ def rollback(task: TaskName = None, scope: Scope = None, why: Why = "") -> None:
 @models.command()
 def release(task: TaskName = None, scope: Scope = None) -> None:
     """Let the nightly job retrain and replace a held champion again."""
-    from offblock.models import steering
+    from offblock.lifecycle.models import steering
 
     print(f"{steering.release(Home.locate(), task, scope).version} is no longer held.")
 
@@ -127,7 +127,7 @@ def reproduce(
 ) -> None:
     """Rebuild past predictions from the records of their time, and compare them with the log."""
     with progress() as say:
-        from offblock.models import reproduction
+        from offblock.workflows import reproduction
 
         results = reproduction.reproduce(Home.locate(), issue_id, task, say)
     print_table(

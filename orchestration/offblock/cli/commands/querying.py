@@ -4,10 +4,10 @@ from itertools import chain, islice
 
 import typer
 
-from offblock.cli.options import Csv
-from offblock.cli.output import advise, print_table
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
+from offblock.console.options import Csv
+from offblock.console.output import advise, print_table
 
 app = typer.Typer()
 MOST_ROWS_IN_A_TABLE = 10_000

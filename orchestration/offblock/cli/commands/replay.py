@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from offblock.cli.options import Airports, Csv, FirstDay, LastDay
-from offblock.cli.output import advise, print_table, progress
-from offblock.home import Home
+from offblock.base.home import Home
+from offblock.console.options import Airports, Csv, FirstDay, LastDay
+from offblock.console.output import advise, print_table, progress
 
 app = typer.Typer()
 
@@ -23,9 +23,9 @@ def replay(
     csv: Csv = False,
 ) -> None:
     """The nightly job for each past night, as it would have run. Lists the alerts raised."""
-    from offblock import airports, clock
-    from offblock import replay as replaying
-    from offblock.monitors import alerts
+    from offblock.base import airports, clock
+    from offblock.lifecycle.monitors import alerts
+    from offblock.workflows import replay as replaying
 
     home = Home.locate()
     codes = tuple(airports.find(code).iata for code in airport or ())

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from offblock.cli.options import Airports, AsOf, Csv
-from offblock.cli.output import advise, print_table, progress
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
+from offblock.console.options import Airports, AsOf, Csv
+from offblock.console.output import advise, print_table, progress
 
 app = typer.Typer()
 
@@ -30,7 +30,7 @@ def build(airport: Airports = None, as_of: AsOf = None) -> None:
 def run_job(home: Home, command: str, as_of: str | None, airports: Sequence[str]) -> None:
     """Run the job and say how each task did. Raises unless all are published or skipped."""
     with progress() as say:
-        from offblock.graph.launch import launch
+        from offblock.defs.launch import launch
 
         entry = launch(home, command, as_of, airports, say)
     print(f"As of {entry.as_of}:")
@@ -57,7 +57,7 @@ def audit(
     csv: Csv = False,
 ) -> None:
     """The leak audit: rebuild features from only what was known, and require the same values."""
-    from offblock.quality.full_audit import audit_home
+    from offblock.workflows.audit import audit_home
 
     with progress() as say:
         findings = audit_home(Home.locate(), airport or (), cutoffs, say)

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from offblock.cli.output import advise
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
+from offblock.console.output import advise
 
 app = typer.Typer()
 
@@ -23,7 +23,7 @@ def serve(
     """The pages and their JSON: the board, load factor, booking time, models and data."""
     import uvicorn
 
-    from offblock.pages.app import create
+    from offblock.web.app import create
 
     home = Home.locate()
     try:

@@ -2,10 +2,10 @@
 
 import typer
 
-from offblock.cli.options import AsOf, Csv
-from offblock.cli.output import print_table
-from offblock.errors import OffblockError
-from offblock.home import Home
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
+from offblock.console.options import AsOf, Csv
+from offblock.console.output import print_table
 
 app = typer.Typer()
 
@@ -13,7 +13,8 @@ app = typer.Typer()
 @app.command()
 def status(as_of: AsOf = None, csv: Csv = False) -> None:
     """Show freshness, checks and alerts. Exits non-zero after a failed or missed run."""
-    from offblock import clock, health
+    from offblock.base import clock
+    from offblock.workflows import health
 
     home = Home.locate()
     lines = health.report(home, clock.parse_as_of(as_of) if as_of else None)

@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from offblock import clock
-from offblock.collect.session import SIMULATED_HEADER
+from offblock.base import clock
+from offblock.ingest.client.session import SIMULATED_HEADER
 from offblock.simulators.istanbul import services
 from offblock.simulators.istanbul.world import World
 

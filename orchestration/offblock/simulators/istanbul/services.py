@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from offblock import airports
+from offblock.base import airports
 from offblock.simulators.istanbul.timetable import DOMESTIC, HOME_CARRIER, ICAO_BY_IATA
 from offblock.simulators.istanbul.world import MINUTE, ZONE, Flight, World
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from string import ascii_uppercase
 
-from offblock import airports
-from offblock.readers.callsigns import IATA_BY_ICAO
+from offblock.base import airports
+from offblock.ingest.parsing.callsigns import IATA_BY_ICAO
 
 DEPARTURES_A_DAY = 877
 # By local hour, as observed in the summer of 2026: departures per thousand, and percent late.

@@ -1,0 +1,1 @@
+"""What every other package needs: the home, settings, clock, errors and atomic files."""

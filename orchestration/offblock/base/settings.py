@@ -1,0 +1,77 @@
+"""`offblock.toml`. Each part of the product declares its own section as a `Section`."""
+
+import tomllib
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from offblock.base import airports
+from offblock.base.errors import OffblockError
+from offblock.base.home import Home
+
+SECTIONS = ("alerts", "booking_time", "bts", "cluster", "delay", "load_factor", "sources")
+
+
+class Section(BaseModel):
+    """A table of settings. A misspelt key is an error, never a silent default."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Settings(Section):
+    """The keys above the first section."""
+
+    airports: tuple[str, ...] = ()
+    time_zone: str = "UTC"
+    nightly_hour: int = Field(3, ge=0, le=23)
+    memory_limit: str = Field("2.5GB", pattern=r"^\d+(\.\d+)? ?[MG]i?B$")
+
+    @field_validator("airports")
+    @classmethod
+    def _known_airports(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(airports.find(code).iata for code in codes)
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            return ZoneInfo(name).key
+        except ZoneInfoNotFoundError:
+            raise ValueError("not an IANA time zone, such as Europe/Istanbul") from None
+
+
+S = TypeVar("S", bound=Section)
+
+
+def load(home: Home) -> Settings:
+    values = {key: value for key, value in _read(home).items() if key not in SECTIONS}
+    return _validate(home, Settings, values, [])
+
+
+def section(home: Home, name: str, model: type[S]) -> S:
+    """The table `name` (dotted, if nested), with defaults for what the file leaves out."""
+    values = _read(home)
+    for part in name.split("."):
+        values = values.get(part, {})
+    return _validate(home, model, values, [name])
+
+
+def _read(home: Home) -> dict[str, Any]:
+    if not home.settings_file.exists():
+        return {}
+    try:
+        return tomllib.loads(home.settings_file.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise OffblockError(f"{home.settings_file} is not valid TOML: {error}") from None
+
+
+def _validate(home: Home, model: type[S], values: object, prefix: list[str]) -> S:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        faults = "; ".join(
+            f"{'.'.join([*prefix, *map(str, fault['loc'])])}: {fault['msg']}"
+            for fault in error.errors()
+        )
+        raise OffblockError(f"Fix {home.settings_file}. {faults}") from None

@@ -1,1 +1,0 @@
-"""The optional `cluster` extra: the same assets, on Celery workers that share the home."""

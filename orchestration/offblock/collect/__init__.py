@@ -1,1 +1,0 @@
-"""Asks outside services for data, and keeps each reply as it was received."""

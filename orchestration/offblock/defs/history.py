@@ -1,0 +1,40 @@
+"""Keeps Dagster's history of runs from growing without end."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import dagster as dg
+from dagster._core.instance import RUNLESS_RUN_ID
+from dagster._core.storage.event_log import SqlEventLogStorage, SqlEventLogStorageTable
+
+from offblock.base import clock, store
+
+KEEP_RUNS = {"rescore": timedelta(days=2), None: timedelta(days=60)}
+MOST_DELETED_AT_ONCE = 300
+FINISHED = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED]
+
+
+def forget_old_runs(instance: dg.DagsterInstance) -> None:
+    for job, age in KEEP_RUNS.items():
+        old = dg.RunsFilter(job_name=job, statuses=FINISHED, created_before=clock.now() - age)
+        for run in instance.get_runs(old, limit=MOST_DELETED_AT_ONCE):
+            instance.delete_run(run.run_id)
+            # Deleting a run leaves the files that hold its events and its output.
+            root = Path(instance.root_directory)
+            for path in [
+                *root.glob(f"history/runs/{run.run_id}.db*"),
+                root / "storage" / run.run_id,
+            ]:
+                store.remove(path)
+    _forget_runless_events(instance)
+
+
+def _forget_runless_events(instance: dg.DagsterInstance) -> None:
+    """The sensors' reports belong to no run, and Dagster has no call that deletes them by age."""
+    storage, events = instance.event_log_storage, SqlEventLogStorageTable
+    assert isinstance(storage, SqlEventLogStorage)
+    limit = (clock.now() - KEEP_RUNS[None]).replace(tzinfo=None)
+    old = events.delete().where(events.c.run_id == RUNLESS_RUN_ID, events.c.timestamp < limit)
+    for connection in (storage.run_connection(RUNLESS_RUN_ID), storage.index_connection()):
+        with connection as con:
+            con.execute(old)

@@ -1,0 +1,120 @@
+"""Each source as an asset. A sensor polls it, since a run takes too long to start."""
+
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import dagster as dg
+
+from offblock.base import clock, settings
+from offblock.base.home import Home
+from offblock.defs.history import FINISHED
+from offblock.ingest import config, poll_state, polling
+from offblock.ingest.client.service import Service
+from offblock.ingest.sources import all_services
+from offblock.records import lock, runlog
+from offblock.workflows.health.nightly import MISSED_AFTER
+
+# Dagster gives a tick 60 seconds, and a pull can take 30.
+SECONDS_TO_START_PULLS = 10
+# The event log hears of a source this often, not of every poll.
+REPORT_EVERY = timedelta(minutes=30)
+CATCH_UP_TAG = "offblock/catch_up"
+MOST_TRIES_A_DAY = 3
+
+
+def build(home: Home) -> dg.Definitions:
+    parts = [_source(home, service) for service in all_services().values()]
+    return dg.Definitions.merge(*parts, dg.Definitions(sensors=[_catch_up(home)]))
+
+
+def _find(home: Home, name: str) -> config.Source | None:
+    """Read each time, so that a change in the settings needs no restart."""
+    return next((source for source in config.enabled(home) if source.name == name), None)
+
+
+def _source(home: Home, service: Service[Any]) -> dg.Definitions:
+    name, key = service.name, dg.AssetKey(["sources", service.name])
+    source, nightly = _find(home, name), settings.load(home)
+    period = service.period(source.options if source else service.settings_model())
+
+    @dg.asset(
+        key=key,
+        description=f"{service.title} Replies are stored as received.",
+        group_name="sources",
+        kinds={"python"},
+        metadata={"terms": service.terms, "feeds": f"raw.{service.table}"},
+        freshness_policy=dg.FreshnessPolicy.time_window(
+            polling.longest_silence(period) + 2 * REPORT_EVERY
+        )
+        if source
+        else None,
+        output_required=False,
+    )
+    def asset() -> Any:
+        if current := _find(home, name):
+            polling.poll(current)
+            attempts = poll_state.read(home, name).attempts
+            if faults := [f"{k}: {past.note}" for k, past in attempts.items() if past.is_problem]:
+                raise dg.Failure("\n".join(faults), allow_retries=False)
+            yield dg.MaterializeResult(metadata={"subjects": len(attempts)})
+
+    job = dg.define_asset_job(f"pull_{name}", [key], description=f"Pull what is due from {name}.")
+
+    @dg.schedule(
+        name=f"daily_{name}",
+        job=job,
+        cron_schedule=f"30 {(nightly.nightly_hour - 1) % 24} * * *",
+        execution_timezone=nightly.time_zone,
+        default_status=dg.DefaultScheduleStatus.RUNNING,
+        description="Catches up before the nightly job, and fails if a pull is incomplete.",
+    )
+    def schedule() -> dg.RunRequest | dg.SkipReason:
+        return dg.RunRequest() if _find(home, name) else dg.SkipReason("It is not enabled.")
+
+    @dg.sensor(
+        name=f"poll_{name}",
+        minimum_interval_seconds=int(min(period.total_seconds(), 60)),
+        default_status=dg.DefaultSensorStatus.RUNNING,
+        description=f"Pulls what is due from {name}, without starting a run.",
+    )
+    def sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult | dg.SkipReason:
+        if not (current := _find(home, name)):
+            return dg.SkipReason("It is not enabled.")
+        results = polling.poll(current, SECONDS_TO_START_PULLS)
+        summary = " ".join(f"{r.subject}: {r.outcome}. {r.note}".strip() for r in results)
+        is_reported = context.cursor and (
+            clock.now() - datetime.fromisoformat(context.cursor) < REPORT_EVERY
+        )
+        if is_reported or all(result.is_problem for result in results):
+            return dg.SkipReason(summary or "Nothing is due.")
+        event = dg.AssetMaterialization(key, metadata={"pulls": summary})
+        return dg.SensorResult(asset_events=[event], cursor=clock.iso(clock.now()))
+
+    return dg.Definitions(assets=[asset], jobs=[job], schedules=[schedule], sensors=[sensor])
+
+
+def _catch_up(home: Home) -> dg.SensorDefinition:
+    @dg.sensor(
+        job_name="nightly",
+        minimum_interval_seconds=60,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+        description="Runs the nightly job after the first pull, and a missed or interrupted night.",
+    )
+    def catch_up(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+        now, sources = clock.now(), config.enabled(home)
+        if not sources or not all(map(polling.has_tried_everything, sources)):
+            return dg.SkipReason("There is no source, or the first pulls are under way.")
+        last = next((e for e in runlog.recent(home, 500) if e.command == "run"), None)
+        if last and last.finished_at and now - datetime.fromisoformat(last.as_of) < MISSED_AFTER:
+            return dg.SkipReason("No night was missed.")
+        if holder := lock.holder(home):
+            return dg.SkipReason(f"Waiting for {holder}.")
+        day = f"{now.astimezone(ZoneInfo(settings.load(home).time_zone)):%Y-%m-%d}"
+        # Dagster runs a key once, so each try waits for the one before, and the tries run out.
+        tags = {CATCH_UP_TAG: day}
+        ended = context.instance.get_runs_count(dg.RunsFilter(statuses=FINISHED, tags=tags))
+        key = f"{day} try {min(ended + 1, MOST_TRIES_A_DAY)}"
+        return dg.RunRequest(run_key=key, partition_key=day, tags=tags)
+
+    return catch_up

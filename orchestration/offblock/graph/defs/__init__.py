@@ -1,1 +1,0 @@
-"""Each module here has `build(home) -> Definitions`, and all of them are merged."""

@@ -1,0 +1,1 @@
+"""Gets data into the records, and parses it into the raw tables."""

@@ -1,0 +1,1 @@
+"""What a source's service is built from: HTTP, a pull's session, and the base class."""

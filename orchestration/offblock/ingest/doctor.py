@@ -1,0 +1,25 @@
+"""Tries a source once, and compares its reply with the contract. Nothing is stored."""
+
+from offblock.base import clock
+from offblock.ingest import polling
+from offblock.ingest.client.http import FetchError
+from offblock.ingest.client.session import RefusedError
+from offblock.ingest.config import Source
+
+WAIT_FOR_A_POLL_SECONDS = 300
+
+
+def examine(source: Source) -> tuple[str, list[str]]:
+    """`ok`, `differs`, `refused` or `failed`, and the details. Success ends a refusal's hold."""
+    with polling.holding(source, WAIT_FOR_A_POLL_SECONDS) as (state, session):
+        if state.is_rate_limited and (hold := state.hold_at(clock.now())):
+            return "refused", [f"Not tried. {hold}"]
+        try:
+            differences = source.service.probe(session, source.options)
+        except FetchError as error:
+            note = session.redact(str(error))
+            if isinstance(error, RefusedError):
+                polling.hold(state, error, note)
+            return "refused" if isinstance(error, RefusedError) else "failed", [note]
+        state.held_until = None
+        return "differs" if differences else "ok", [session.redact(d) for d in differences]

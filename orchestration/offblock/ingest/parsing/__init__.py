@@ -1,0 +1,1 @@
+"""What parsers share: tables from files, typed values, reply contracts and METARs."""

@@ -1,0 +1,154 @@
+"""METARs as the services deliver them: JSON, XML, a table, or plain lines."""
+
+import json
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from xml.etree import ElementTree
+
+from offblock.base import clock
+from offblock.base.errors import OffblockError
+from offblock.ingest.parsing import metar_text
+from offblock.ingest.parsing.rows import Row
+from offblock.ingest.parsing.tabular import Tabular
+from offblock.ingest.parsing.values import SPREADSHEET_EPOCH
+
+ALIASES = {
+    "report": ("metar", "raw_text", "rawOb", "raw", "report", "raw_metar"),
+    "observed": ("valid", "valid(UTC)", "observation_time", "obsTime", "time_utc", "observed_at"),
+    "issued": ("receiptTime", "received_at"),
+}
+ALIASES["observed"] += ("time", "timestamp", "datetime", "date", "reportTime")
+# As NOAA's and Ogimet's text files date a report, on its line or the one above.
+LEADING_DATE = re.compile(r"(?:^|[ ,;\t\"])((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)(?=[ T\d,;\t]|$)")
+MONTH = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_]?(0[1-9]|1[0-2])(?:[-_]?\d\d)?(?!\d)")
+
+
+def row(text: object, observed: object, issued: object = None) -> Row:
+    """A report with the times that stood beside it, however they are written."""
+    report = str(text or "")
+    issued_at = _fitting(issued, report, days_before=26)
+    near = _fitting(observed, report, days_before=1) or (None if observed else issued_at)
+    return metar_text.decode(report, near) | {"issued_at": issued_at}
+
+
+def from_json(name: str, text: str) -> list[Row]:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise OffblockError(f"{name} is cut short, or holds more than JSON: {error}") from None
+    if isinstance(document, dict):
+        document = document.get("features", [document])
+    if not isinstance(document, list):
+        raise OffblockError(f"{name} holds no list of reports. Download it again.")
+    entries = [_properties(each) for each in document]
+    return [row(e.get("rawOb") or e, e.get("obsTime"), e.get("receiptTime")) for e in entries]
+
+
+def _properties(entry: object) -> dict[str, Any]:
+    """GeoJSON wraps a report. Anything that is no report stays, to be set aside."""
+    inner = entry.get("properties", entry) if isinstance(entry, dict) else None
+    return inner if isinstance(inner, dict) else {"rawOb": json.dumps(entry)}
+
+
+def from_xml(name: str, text: str) -> list[Row]:
+    try:
+        entries = ElementTree.fromstring(text).iter("METAR")
+    except ElementTree.ParseError as error:
+        raise OffblockError(f"{name} is neither METARs nor whole XML: {error}") from None
+    return [row(e.findtext("raw_text"), e.findtext("observation_time")) for e in entries]
+
+
+def from_table(table: Tabular) -> list[Row]:
+    table.require("raw report", "report" in table.columns, "metar (data=metar, at Iowa)")
+    table.require("time", table.columns & {"observed", "issued"}, "valid")
+    query = f"select {', '.join(map(table.value, ALIASES))} from source"
+    return [row(*cells) for cells in table.con.execute(query).fetchall()]
+
+
+def from_lines(name: str, lines: Iterable[str]) -> Iterator[Row]:
+    """A report names only its day. The month stands before it, or in the name of the file."""
+    named = MONTH.search(name)
+    stated: datetime | None = None
+    latest: dict[str, datetime] = {}
+    for line in _unwrapped(lines):
+        heading = metar_text.HEADING.search(line.upper())
+        before = line[: heading.start()] if heading else line
+        if date := LEADING_DATE.search(before):
+            stated = next(_readings("-".join(date.groups())), stated)
+        if not heading:
+            if not date:
+                yield metar_text.decode(line, None)
+            continue
+        if stated and metar_text.observed_at(line, stated, days_before=1):
+            near: datetime | None = stated
+        elif previous := latest.get(heading["station"]):
+            near = metar_text.observed_at(line, previous + timedelta(14), days_before=30)
+        elif named:
+            first = datetime(int(named[1]), int(named[2]), 1, tzinfo=UTC)
+            near = first + timedelta(int(heading["day"]) - 1)
+        else:
+            raise OffblockError(
+                f"{name}: a METAR gives its day but not its month, as in {heading[0]!r}. Put the "
+                "month of the first report in the file's name, as in metars-2026-07.txt."
+            )
+        decoded = metar_text.decode(line.strip('", ;\t'), near)
+        if "observed_at" in decoded:
+            latest[heading["station"]] = decoded["observed_at"]
+        yield decoded
+
+
+def _unwrapped(lines: Iterable[str]) -> Iterator[str]:
+    """Bulletins indent the rest of a long report, and end each with `=`."""
+    pending = ""
+    for line in lines:
+        if line[:1].isspace() and not metar_text.HEADING.search(line.upper()):
+            pending += line
+            continue
+        yield from _reports(pending)
+        pending = line
+    yield from _reports(pending)
+
+
+def _reports(text: str) -> Iterator[str]:
+    if not text.startswith("#"):
+        yield from (part.strip() for part in text.split("=") if part.strip('", ;\t'))
+
+
+def _fitting(spelling: object, report: str, days_before: int) -> datetime | None:
+    """The reading that the report's own day bears out best, which settles 01/02/2024."""
+    fits = [
+        (abs(reading - made), reading)
+        for reading in _readings(spelling)
+        if (made := metar_text.observed_at(report, reading, days_before))
+    ]
+    return min(fits)[1] if fits else None
+
+
+def _readings(spelling: Any) -> Iterator[datetime]:
+    text = str(spelling or "").strip()
+    if not re.search(r"\d", text):
+        return
+    if re.fullmatch(r"\d{9,10}(\.\d+)?", text):
+        yield datetime.fromtimestamp(float(text), UTC)
+        return
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        yield clock.midnight(SPREADSHEET_EPOCH) + timedelta(float(text.replace(",", ".")))
+        return
+    try:
+        instants = [datetime.fromisoformat(text)]
+    except ValueError:
+        instants = _as_spreadsheets_write(text)
+    for instant in instants:
+        if 1900 < instant.year < 2200:
+            yield instant.astimezone(UTC) if instant.tzinfo else instant.replace(tzinfo=UTC)
+
+
+def _as_spreadsheets_write(text: str) -> list[datetime]:
+    import pandas as pd
+
+    with warnings.catch_warnings(action="ignore"):
+        stamps = [pd.to_datetime(text, errors="coerce", dayfirst=each) for each in (False, True)]
+    return [stamp.to_pydatetime() for stamp in stamps if stamp is not pd.NaT]

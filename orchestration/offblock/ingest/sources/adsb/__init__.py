@@ -1,0 +1,1 @@
+"""Live aircraft positions, from a readsb-style feed."""

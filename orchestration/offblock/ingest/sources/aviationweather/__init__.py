@@ -1,0 +1,1 @@
+"""Current METARs from aviationweather.gov."""

@@ -1,0 +1,1 @@
+"""Booking exports: flight-days and booking curves."""

@@ -1,0 +1,1 @@
+"""Flight files: BTS layouts, and an airport's movements."""

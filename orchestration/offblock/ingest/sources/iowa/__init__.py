@@ -1,0 +1,1 @@
+"""Past METARs from the Iowa Environmental Mesonet."""

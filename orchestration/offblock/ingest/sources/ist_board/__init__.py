@@ -1,0 +1,1 @@
+"""Istanbul Airport's flight board."""

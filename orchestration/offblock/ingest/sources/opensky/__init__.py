@@ -1,0 +1,1 @@
+"""Past landings and take-offs from OpenSky."""

@@ -1,0 +1,1 @@
+"""Weather files: METARs, and hourly tables."""

@@ -1,0 +1,1 @@
+"""A model's life: versions, contests, serving, monitors and alerts."""

@@ -1,0 +1,121 @@
+"""Holds issued forecasts against what happened, and recalibrates a champion that is off."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+
+import pandas as pd
+
+from offblock.lifecycle.models import decisions, registry
+from offblock.lifecycle.monitors.base import Signal, Topic, Trouble
+from offblock.lifecycle.monitors.signals import episode, place
+from offblock.warehouse.run import Run
+from offblock_ml.calibration import fitted_shift, shifted
+from offblock_ml.monitors import forecasts
+from offblock_ml.monitors.forecasts import Cadence
+
+SMALLEST_CHANGE = 0.02
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    task: str
+    scope: str
+    """The model's name in the registry."""
+    topic: Topic
+    cadence: Cadence
+    event: str
+    """What a label means, as in "left late"."""
+    baseline: str
+    outcomes: pd.DataFrame
+    """`day`, `period_date`, `subject`, `subject_id`, `label`, `issued`, `baseline` and
+    `model_version`. `period_date` is null where the period is not over yet."""
+
+
+def signals(run: Run, of: Forecasts) -> Iterator[Signal]:
+    rows = _with_raw_chances(run, of)
+    beginnings = []
+    for subject, own in rows[rows.period_date.notna()].groupby("subject"):
+        topic = replace(of.topic, subject=str(subject))
+        calibration = _calibration(replace(topic, monitor="calibration"), own, of)
+        beginnings += [calibration.trouble.since_date] if calibration.trouble else []
+        yield calibration
+        yield _skill(replace(topic, monitor="skill"), own.dropna(subset="baseline"), of)
+    _recalibrate(run, of, rows, min(beginnings, default=None))
+
+
+def _with_raw_chances(run: Run, of: Forecasts) -> pd.DataFrame:
+    """Undo each version's recalibration, or a correction that works would cancel itself."""
+    rows = of.outcomes
+    names = rows.model_version.dropna().unique()
+    found = [v for name in names if (v := registry.find(run.home, of.task, of.scope, name))]
+    shifts = rows.model_version.map({v.version: v.log_odds_shift for v in found})
+    trained = {v.version: datetime.fromisoformat(v.trained_at).timestamp() for v in found}
+    return rows.assign(
+        raw=shifted(rows.issued.to_numpy(float), -shifts.astype(float).fillna(0).to_numpy()),
+        trained_at=rows.model_version.map(trained).astype(float),
+    )
+
+
+def _calibration(topic: Topic, outcomes: pd.DataFrame, of: Forecasts) -> Signal:
+    readings, trouble = forecasts.calibration(outcomes, of.cadence), None
+    if found := episode(readings):
+        since, observed, expected = found
+        message = (
+            f"{place(topic)}, {topic.subject}: since {since}, {observed:.0%} {of.event}, where the "
+            f"model expected {expected:.0%}."
+        )
+        advice = (
+            "The model recalibrates on recent days until this ends, unless a user holds its "
+            "version. Check whether the operation or the source's figures changed on that date."
+        )
+        trouble = Trouble(since, message, advice, observed, expected)
+    return Signal(topic, {f"share that {of.event}": readings}, trouble)
+
+
+def _skill(topic: Topic, outcomes: pd.DataFrame, of: Forecasts) -> Signal:
+    readings, trouble = forecasts.skill(outcomes, of.cadence), None
+    if found := episode(readings):
+        since, observed, expected = found
+        message = (
+            f"{place(topic)}, {topic.subject}: since {since}, the forecasts' squared error has "
+            f"been {-observed:.0%} above that of {of.baseline}."
+        )
+        advice = (
+            f"Look for a drift or volume alert of that date, and trust {of.baseline} meanwhile. "
+            "`offblock models rollback` or `offblock models promote` changes the model."
+        )
+        trouble = Trouble(since, message, advice, observed, expected)
+    return Signal(topic, {f"skill against {of.baseline}": readings}, trouble)
+
+
+def _recalibrate(run: Run, of: Forecasts, rows: pd.DataFrame, since: date | None) -> None:
+    """Record a version whose shift fits the recent days of an open alert, or has none after it."""
+    last = decisions.latest(run.home, of.task, of.scope)
+    current = registry.champions(run.home, of.task).get(of.scope)
+    if last is None or current is None or last.is_held:
+        return
+    if since is None:
+        if not current.calibrated_from_date:
+            return
+        new = replace(current, log_odds_shift=0.0, calibrated_from_date=None)
+        reason = "The model is calibrated by itself again, so its shift is dropped."
+    else:
+        first = max(since, rows.day.max().date() - timedelta(of.cadence.recent_days - 1))
+        # Weights fitted long before the present ones had learned less of the change.
+        oldest = datetime.fromisoformat(current.trained_at) - timedelta(of.cadence.alike_days)
+        recent = rows[(rows.day >= pd.Timestamp(first)) & (rows.trained_at >= oldest.timestamp())]
+        if not len(recent) and current.calibrated_from_date:
+            return
+        recent = recent if len(recent) else rows[rows.day >= pd.Timestamp(first)]
+        shift = fitted_shift(recent.label.to_numpy(bool), recent.raw.to_numpy(float))
+        if abs(shift - current.log_odds_shift) < SMALLEST_CHANGE and current.calibrated_from_date:
+            return
+        new = replace(current, log_odds_shift=shift, calibrated_from_date=str(first))
+        reason = (
+            f"A calibration alert is open. Since {recent.day.min().date()}, "
+            f"{recent.label.mean():.0%} {of.event} where the model expected "
+            f"{recent.raw.mean():.0%}, so its log odds move by {shift:+.2f}."
+        )
+    saved = registry.save(run.home, replace(new, kind="recalibrated"))
+    decisions.decide(run.home, saved, run.as_of, "recalibrated", reason)

@@ -1,0 +1,167 @@
+"""Puts readings into words: what moved, by how much, since when, and what to do."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+
+from offblock.base import clock
+from offblock.lifecycle.monitors.base import Signal, Topic, Trouble
+from offblock.warehouse.connection import Connection, identifier
+from offblock_ml.monitors import drift, supply
+from offblock_ml.monitors.evidence import Rule
+
+HISTORY_DAYS = 150
+# A source silent for this long has no volume to judge. Only its freshness is still read.
+RETIRED_AFTER = timedelta(days=28)
+NAMED_MEASURES = 3
+CHECK_THE_SOURCE = "Run `offblock doctor` to try the source, and `offblock loads` to see its files."
+
+
+def last_whole_day(as_of: datetime, zone: ZoneInfo, grace_hours: int = 0) -> date:
+    """The latest local day that has been over for so many hours."""
+    return (as_of - timedelta(hours=grace_hours)).astimezone(zone).date() - timedelta(1)
+
+
+def episode(readings: pd.DataFrame) -> tuple[date, float, float] | None:
+    """If the latest reading is under alert: since when, and the mean observed and expected."""
+    if not len(readings) or not readings.is_alerting.iloc[-1]:
+        return None
+    since = readings.since_date.iloc[-1]
+    own = readings.loc[since:]
+    return since.date(), float(own.observed.mean()), float(own.expected.mean())
+
+
+def place(topic: Topic) -> str:
+    return topic.scope + (" (simulated)" if topic.is_simulated else "")
+
+
+def volume(topic: Topic, counts: pd.Series, until: date, rows: str) -> Signal:
+    """`counts` by day, where a day left out had none."""
+    days = pd.date_range(counts.index.min(), until, unit=counts.index.unit)
+    if not len(days):
+        return Signal(topic, {}, None)
+    readings, trouble = supply.volume(counts.reindex(days, fill_value=0)), None
+    if found := episode(readings):
+        since, observed, expected = found
+        message = (
+            f"{place(topic)}: {topic.subject} has given {observed:,.0f} {rows} a day since "
+            f"{since}, {observed / expected:.0%} of the {expected:,.0f} on comparable days."
+        )
+        remedy = (
+            "Fetch or load the missing days while the source still has them."
+            if observed < expected
+            else "Look for codeshares or one file under two names, and retract what is doubled."
+        )
+        trouble = Trouble(since, message, f"{CHECK_THE_SOURCE} {remedy}", observed, expected)
+    return Signal(topic, {rows: readings}, trouble)
+
+
+def share(
+    topic: Topic, part: pd.Series, whole: pd.Series, what: str, advice: str, at_least: float = 0
+) -> Signal:
+    readings, trouble = supply.share(part, whole, at_least), None
+    if found := episode(readings):
+        since, observed, expected = found
+        message = (
+            f"{place(topic)}, {topic.subject}: the share of {what} has been {observed:.0%} since "
+            f"{since}, where {expected:.0%} is expected."
+        )
+        trouble = Trouble(since, message, advice, observed, expected)
+    return Signal(topic, {f"share of {what}": readings}, trouble)
+
+
+def freshness(topic: Topic, newest: datetime, as_of: datetime, most_hours: int) -> Signal:
+    hours = max((as_of - newest) / timedelta(hours=1), 0.0)
+    is_stale = hours > most_hours
+    reading = {"observed": hours, "expected": most_hours, "is_alerting": is_stale}
+    readings = pd.DataFrame([reading], index=pd.DatetimeIndex([as_of.date()]))
+    age, limit = (
+        f"{each / 24:,.0f} days" if each > 72 else f"{each:.0f} hours"
+        for each in (hours, most_hours)
+    )
+    message = (
+        f"{place(topic)}: {topic.subject} has given nothing since {clock.iso(newest)}. "
+        f"That is {age}, and {limit} is the most expected."
+    )
+    advice = f"{CHECK_THE_SOURCE} If it is an archive, load newer files or pass --as-of."
+    trouble = Trouble(newest.date(), message, advice, hours, most_hours)
+    return Signal(topic, {"hours since the newest row": readings}, trouble if is_stale else None)
+
+
+def inputs(
+    topic: Topic,
+    con: Connection,
+    query: str,
+    parameters: Sequence[object],
+    names: Sequence[str],
+    rule: Rule,
+) -> Iterator[Signal]:
+    """Drift in the values of some columns, and in how often they are missing.
+
+    `query` gives `period_date` and the columns `names`.
+    """
+    cells = ", ".join(
+        f"{{measure: '{name}', present: count({value}), mean: avg({value}), "
+        f"variance: var_pop({value})}}"
+        for name in names
+        for value in [f"if(isfinite({identifier(name)}::double), {identifier(name)}::double, null)"]
+    )
+    daily = con.execute(
+        f"""select period_date, total, unnest(cells, recursive := true)
+        from (
+            select period_date, count(*) as total, [{cells}] as cells from ({query}) group by 1
+        )""",
+        parameters,
+    ).df()
+    if not len(daily):
+        return
+    # Sums of doubles differ in their last digits from run to run.
+    daily = daily.astype({"mean": float, "variance": float}).round({"mean": 7, "variance": 7})
+    key, missing = daily[["period_date", "measure"]], 1 - daily.present / daily.total
+    values = key.assign(sample_rows=daily.present, mean=daily["mean"], variance=daily.variance)
+    # At the variance of an even share, so that a few missing rows are never a large effect.
+    gaps = key.assign(sample_rows=daily.total, mean=missing, variance=0.25)
+    yield _drift(
+        topic,
+        drift.drift(values, rule),
+        "has averaged",
+        "If the world has changed, the nightly retrain will follow it: watch the calibration. "
+        "If not, look for a change of unit or meaning in the source.",
+    )
+    ever_missing = gaps[gaps.measure.isin(gaps.measure[missing > 0])]
+    yield _drift(
+        replace(topic, subject=f"{topic.subject}, missing values"),
+        drift.drift(ever_missing, rule) if len(ever_missing) else {},
+        "has been missing in a share of",
+        f"{CHECK_THE_SOURCE} The forecasts are weaker without these inputs.",
+    )
+
+
+def _drift(topic: Topic, readings: Mapping[str, pd.DataFrame], verb: str, advice: str) -> Signal:
+    latest = max((each.index[-1] for each in readings.values() if len(each)), default=None)
+    moved = [
+        (float(each.effect.loc[pd.Timestamp(found[0]) :].mean()), name, *found)
+        for name, each in readings.items()
+        if (found := episode(each)) and each.index[-1] == latest
+    ]
+    if not moved:
+        return Signal(topic, dict(readings), None)
+    moved.sort(key=lambda each: -abs(each[0]))
+    parts = [
+        f"{name} {verb} {_number(observed)} since {since}, against {_number(expected)} on "
+        f"comparable days ({effect:+.1f} standard deviations)"
+        for effect, name, since, observed, expected in moved[:NAMED_MEASURES]
+    ]
+    more = len(moved) - len(parts)
+    others = f" {more} more moved too." if more else ""
+    message = f"{place(topic)}, {topic.subject}: {'; '.join(parts)}.{others}"
+    _, _, since, observed, expected = moved[0]
+    return Signal(topic, dict(readings), Trouble(since, message, advice, observed, expected))
+
+
+def _number(value: float) -> str:
+    return np.format_float_positional(value, 3, fractional=False, trim="-")

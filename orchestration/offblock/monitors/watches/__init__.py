@@ -1,1 +1,0 @@
-"""What is watched. Each module here has a `WATCH`."""

@@ -1,1 +1,0 @@
-"""A module per page. Each function takes a `Visit` and returns its response."""

@@ -1,0 +1,1 @@
+"""Which airline is fastest on a route, and Naive Bayes on the flights."""

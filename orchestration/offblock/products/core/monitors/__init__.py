@@ -1,0 +1,1 @@
+"""Monitors of the sources of flights, weather and ADS-B."""

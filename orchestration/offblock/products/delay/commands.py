@@ -1,0 +1,107 @@
+"""`board`, `rescore` and `backtest delay`."""
+
+from typing import Annotated
+
+import typer
+
+from offblock.base.home import Home
+from offblock.console.options import Airport, Airports, AsOf, Csv, FirstDay, LastDay, Out
+from offblock.console.output import advise, print_frame, print_table, progress, save_frame
+
+app = typer.Typer()
+backtest = typer.Typer()
+
+
+@app.command()
+def board(
+    airport: Airports = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Show only this many, the riskiest first.")
+    ] = None,
+    csv: Csv = False,
+) -> None:
+    """Departures from now to the end of tomorrow, with their risk of leaving late."""
+    show_board(Home.locate(), airport or [], limit, csv)
+
+
+def show_board(home: Home, codes: list[str], limit: int | None, csv: bool) -> None:
+    from zoneinfo import ZoneInfo
+
+    from offblock.base import airports, clock
+    from offblock.warehouse.connection import literal, records, scalar
+    from offblock.warehouse.published import open_published
+
+    wanted = ", ".join(literal(airports.find(code).iata) for code in codes)
+    where = f"where airport in ({wanted})" if wanted else ""
+    order = (
+        f"probability desc limit {limit}" if limit else "airport, scheduled_departure_at, carrier"
+    )
+    with open_published(home) as con:
+        query = f"from marts.delay_board {where} order by {order}"
+        columns, rows = con.sql(query).columns, records(con, query)
+        note = scalar(con, "select note from marts.builds where task = 'delay'")
+    if csv:
+        print_table(columns, (list(row.values()) for row in rows), csv)
+    elif rows:
+        print_table(
+            ["from", "local time", "flight", "to", "late", "60+", "median", "p90", "why"],
+            (
+                [
+                    row["airport"] + (" (simulated)" if row["is_simulated"] else ""),
+                    row["scheduled_departure_at"]
+                    .astimezone(ZoneInfo(airports.find(row["airport"]).time_zone))
+                    .strftime("%a %d %H:%M"),
+                    f"{row['carrier']} {row['flight_number'] or ''}",
+                    row["destination"],
+                    *(f"{row[name]:4.0%}" for name in ("probability", "probability_60")),
+                    *(row[name] for name in ("median_minutes", "p90_minutes", "reasons")),
+                ]
+                for row in rows
+            ),
+            csv,
+        )
+        advise(f"As of {clock.iso(rows[0]['predicted_at'])}. Median and p90 are minutes of delay.")
+    if not rows:
+        advise(note or "The board is empty. `offblock run --airport IATA` fills it.")
+
+
+@app.command()
+def rescore(as_of: AsOf = None) -> None:
+    """Refresh the board with what is known now, without training."""
+    from offblock.base import clock
+    from offblock.products.delay.rescore import rescore as refresh
+
+    with progress() as say:
+        note = refresh(Home.locate(), clock.parse_as_of(as_of), say)
+    print(note)
+    advise("Next: `offblock board`.")
+
+
+@backtest.command("delay")
+def backtest_delay(
+    airport: Airport,
+    first: FirstDay,
+    last: LastDay,
+    out: Out = None,
+    brief: Annotated[bool, typer.Option("--brief", help="Print only the scores.")] = False,
+    csv: Csv = False,
+) -> None:
+    """Departure delay at 24 hours, 6 hours, 2 hours and 30 minutes ahead."""
+    from offblock.base import clock
+    from offblock.products.delay.backtest import backtest as test_blind
+    from offblock.products.delay.backtest import evidence_tables
+    from offblock.warehouse.run import Run
+    from offblock_ml.delay.evidence import scores
+
+    with progress() as say:
+        with Run(Home.locate(), clock.now(), "backtest", say=say).writing() as run:
+            result = test_blind(run, airport, first.date(), last.date())
+        tables = {} if brief or csv else evidence_tables(result, say)
+    simulated = " The flights are simulated." if result.airport.is_simulated else ""
+    advise(f"The champion is {result.choice.recipe}. {result.choice.reason}{simulated}")
+    print_frame(scores(result.predictions), csv)
+    for title, table in tables.items():
+        print(f"\n{title}")
+        print_frame(table, as_csv=False)
+    if out:
+        save_frame(result.predictions, out)

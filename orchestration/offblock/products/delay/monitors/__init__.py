@@ -1,0 +1,1 @@
+"""Monitors of the delay forecasts and of their inputs."""

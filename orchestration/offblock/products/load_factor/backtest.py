@@ -1,0 +1,131 @@
+"""Trains on what was known at the first decision, then tests blind. It issues nothing."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+
+from offblock.base import clock
+from offblock.base.errors import OffblockError
+from offblock.products.load_factor import learning, overrides
+from offblock.products.load_factor.scope import NO_BOOKINGS, TASK, Scope
+from offblock.products.task import all_tasks
+from offblock.quality import gate
+from offblock.warehouse import dbt, raw
+from offblock.warehouse.run import Run
+from offblock.warehouse.sandbox import sandbox
+from offblock_ml.examples import Examples, Floats, fit
+from offblock_ml.load_factor.neighbours import Neighbours
+from offblock_ml.load_factor.study import Split, Study, measures
+from offblock_ml.selection import Choice, choose
+
+KEYS = ["departure_date", "flight_no", "route", "market", "is_full", "load_factor", "is_simulated"]
+
+
+@dataclass(frozen=True)
+class Flights:
+    """Labelled rows, at the decision day and at a later snapshot."""
+
+    scope: Scope
+    history: pd.DataFrame
+    test: pd.DataFrame
+    later_history: pd.DataFrame
+    later_test: pd.DataFrame
+    fallback: Floats
+    """The chances of the test rows that lack their snapshot."""
+
+
+@dataclass(frozen=True)
+class Backtest:
+    flights: Flights
+    study: Study
+    choice: Choice
+    predictions: pd.DataFrame
+    """A row for each flown test leg and model. A model with seeds gives its first."""
+    outlook: pd.DataFrame
+    """How the neighbours model's forecasts of the load fare, by days out."""
+
+
+def gather(run: Run, first: date, last: date) -> Flights:
+    """Build the features of the test period, and of the training window before it."""
+    clock.require_in_order(first, last)
+    with run.connect() as con:
+        gate.reopen(con, *all_tasks())
+        if not raw.sync(run.home, con, run.as_of)["flight_days"]:
+            raise OffblockError(NO_BOOKINGS)
+        scope = Scope.find(run.home, con)
+    own = [model for model in dbt.models(run.home).values() if model.task == TASK]
+    dbt.build(run.home, [model.name for model in own if model.schema in ("staging", "facts")])
+    first_decision = first - timedelta(scope.settings.decision_days)
+    with sandbox(run.home) as box:
+        box.set_as_of(clock.midnight(last + timedelta(1)))
+        scope.ask(box.con, first_decision, last)
+        overrides.sync(run.home, box.con)
+        box.build("marts.load_factor_features", "marts.load_factor_labels")
+        parts = []
+        for is_later in (False, True):
+            rows = learning.labelled(box.con, scope, is_later=is_later)
+            known = rows[rows.departure_date < pd.Timestamp(first_decision)]
+            parts.append(learning.for_training(known, scope))
+            parts.append(rows[rows.departure_date >= pd.Timestamp(first)])
+        history, test, later_history, later_test = parts
+        if not test.has_snapshot.any():
+            raise OffblockError(
+                f"No flown flight from {first} to {last} has a snapshot "
+                f"{scope.settings.decision_days} days out. Check the dates, that booking_curve is "
+                "loaded, and that decision_days under [load_factor] is one of its snapshot days."
+            )
+        chances = learning.fallback(box.con, history, test[~test.has_snapshot])
+    return Flights(scope, history, test, later_history, later_test, chances)
+
+
+def compare(flights: Flights, seeds: int = 5) -> Backtest:
+    history, test = learning.as_examples(flights.history), learning.as_examples(flights.test)
+    lineup = learning.lineup(flights.scope)
+    choice = choose(lineup, history)
+    if choice.fitted_on is None or choice.predictions is None:
+        raise OffblockError(f"{choice.reason} Load more history, or give a later --from.")
+    validation = history.where(history.days >= choice.predictions.day.min())
+    study = Study(Split(choice.fitted_on, validation, history, test), seeds).run()
+    final = {name: fit(lineup.recipes[name](), history) for name in {"neighbours", choice.recipe}}
+    for title, name in (("neighbours", "neighbours"), ("champion", choice.recipe)):
+        study.add("validation", title, choice.estimators[name], len(choice.fitted_on))
+        study.add("test", title, final[name], len(history))
+    outlooks = [_outlook(final["neighbours"], test)]
+    later_history, later_test = map(
+        learning.as_examples, (flights.later_history, flights.later_test)
+    )
+    if len(later_history) >= lineup.fewest_rows and len(later_test):
+        outlooks.append(_outlook(fit(lineup.recipes["neighbours"](), later_history), later_test))
+    return Backtest(flights, study, choice, _predictions(flights, study), pd.concat(outlooks))
+
+
+def _predictions(flights: Flights, study: Study) -> pd.DataFrame:
+    rows, frames = flights.test, []
+    has_snapshot = rows.has_snapshot.to_numpy()
+    keys = rows[KEYS].assign(departure_date=rows.departure_date.dt.date, is_fallback=~has_snapshot)
+    for name, trial in study.first_seeds("test").items():
+        chances = np.empty(len(rows))
+        chances[has_snapshot], chances[~has_snapshot] = trial.chances, flights.fallback
+        frames.append(keys.assign(model=name, probability=chances))
+    return pd.concat(frames, ignore_index=True).astype({"is_full": bool})
+
+
+def _outlook(model: Neighbours, rows: Examples) -> pd.DataFrame:
+    assert rows.outcomes is not None
+    chances, loads = model.chance(rows.features), rows.outcomes.load_factor
+    outlook = model.outlook(rows.features)
+    errors = (outlook.expected_load - loads).abs()
+    is_inside = loads.between(outlook.low_load, outlook.high_load)
+    groups = rows.features.groupby("days_out").indices
+    return pd.DataFrame(
+        {
+            "days_out": days,
+            "flights": len(these),
+            "log_loss": measures(rows.labels[these], chances[these])["log_loss"],
+            "mean_load_error": errors[these].mean(),
+            "inside_80_interval": is_inside[these].mean(),
+        }
+        for days, these in sorted(groups.items(), reverse=True)
+    )

@@ -1,0 +1,41 @@
+"""The file that hands a night's scores to the revenue system."""
+
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from offblock.base import clock, store
+from offblock.products.load_factor.scope import NEWEST_REVISION, Scope, configured
+from offblock.warehouse.connection import Connection, records
+from offblock.warehouse.run import Run
+
+EXIT_CODES = {"complete": 0, "degraded": 3, "missing": 1}
+
+
+def path(run: Run) -> Path:
+    return run.home.root / configured(run.home).handoff_file.expanduser()
+
+
+def tonight(con: Connection, scope: Scope, today: date) -> list[dict[str, Any]]:
+    """The newest revision for today's decisions, and for those caught up or revised today."""
+    return records(
+        con,
+        f"""select * exclude (leg_id) from marts.load_factor_scores
+        where is_simulated = ? and (departure_date = ? or predicted_at::date = ?)
+        {NEWEST_REVISION}
+        order by departure_date, flight_no, route""",
+        scope.is_simulated,
+        scope.decided_on(today),
+        today,
+    )
+
+
+def write(run: Run, status: str, note: str, scores: list[dict[str, Any]]) -> None:
+    content = {
+        "status": status,
+        "exit_code": EXIT_CODES[status],
+        "as_of": clock.iso(run.as_of),
+        "note": note,
+        "scores": [row | {"predicted_at": clock.iso(row["predicted_at"])} for row in scores],
+    }
+    store.write_json(path(run), content)

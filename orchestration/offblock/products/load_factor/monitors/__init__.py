@@ -1,0 +1,1 @@
+"""Monitors of the load-factor scores and of the bookings behind them."""

@@ -1,0 +1,77 @@
+"""The task's settings, and which departures its models work on."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from offblock.base import settings
+from offblock.base.home import Home
+from offblock.warehouse import tables
+from offblock.warehouse.connection import Connection, scalar
+
+TASK = "load_factor"
+SCORES, REFORECASTS = "load_factor_scores", "load_factor_reforecasts"
+NEWEST_REVISION = "qualify revision = max(revision) over (partition by leg_id)"
+NO_BOOKINGS = "No bookings are loaded. Add flight_day and booking_curve: `offblock load bookings`."
+
+
+class LoadFactorSettings(settings.Section):
+    decision_days: int = Field(21, ge=1, le=120)
+    full_at: float = Field(0.9, ge=0.5, le=1)
+    cost_ratio: float = Field(2.0, gt=0, allow_inf_nan=False)
+    """The cost of a missed close over that of a wrong one."""
+    training_days: int = Field(1095, ge=60, le=3650)
+    train_on_acted_flights: bool = True
+    export_folder: Path | None = None
+    export_dates: Literal["mdy", "dmy"] | None = None
+    handoff_file: Path = Path("published/load_factor_scores.json")
+
+    @property
+    def threshold(self) -> float:
+        """The probability from which closing the bucket has the lower expected cost."""
+        return 1 / (1 + self.cost_ratio)
+
+
+def configured(home: Home) -> LoadFactorSettings:
+    return settings.section(home, TASK, LoadFactorSettings)
+
+
+@dataclass(frozen=True)
+class Scope:
+    settings: LoadFactorSettings
+    is_simulated: bool
+
+    @classmethod
+    def find(cls, home: Home, con: Connection) -> "Scope":
+        """Simulated flights are used only while there are no real ones."""
+        query = "select bool_and(is_simulated or says_simulated is true) from raw.flight_days"
+        return cls(configured(home), bool(scalar(con, query)))
+
+    @property
+    def name(self) -> str:
+        """Its name in the registry. A model serves one decision day and one meaning of full."""
+        question = f"D{self.settings.decision_days}-{self.settings.full_at * 100:g}"
+        return f"{question}-simulated" if self.is_simulated else question
+
+    @property
+    def later_name(self) -> str:
+        """The name of the model that forecasts again at later snapshots."""
+        return f"after-{self.name}"
+
+    def decided_on(self, day: date) -> date:
+        """The departure date whose decision falls on `day`."""
+        return day + timedelta(self.settings.decision_days)
+
+    def ask(self, con: Connection, trained_on: date, last_departure: date) -> None:
+        """Fill the control table from which the requests and the labels are built."""
+        row = {
+            "is_simulated": self.is_simulated,
+            "decision_days": self.settings.decision_days,
+            "full_at": self.settings.full_at,
+            "first_date": trained_on - timedelta(self.settings.training_days),
+            "last_date": last_departure,
+        }
+        tables.write(con, "control.load_factor_scope", [row])

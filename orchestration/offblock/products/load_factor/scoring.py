@@ -1,0 +1,112 @@
+"""Scores the legs that have reached their decision day, and forecasts again those past it."""
+
+from datetime import date
+
+import pandas as pd
+
+from offblock.lifecycle.models import registry
+from offblock.lifecycle.models.serving import Champion, champion
+from offblock.products.load_factor import learning
+from offblock.products.load_factor.scope import NEWEST_REVISION, REFORECASTS, SCORES, TASK, Scope
+from offblock.records import predictions
+from offblock.warehouse import declarations, issued
+from offblock.warehouse.connection import Connection, scalar
+from offblock.warehouse.run import Run
+
+
+def issue_scores(run: Run, con: Connection, scope: Scope) -> None:
+    """Score each leg still to leave that has no score, or whose own inputs have changed."""
+    model, later = champion(run, TASK, scope.name), champion(run, TASK, scope.later_name)
+    rows = _unissued(run, con, scope, SCORES, "=")
+    if not len(rows):
+        return
+    whole, gaps = rows[rows.has_snapshot], rows[~rows.has_snapshot]
+    scored = _forecast(whole, model, later).assign(
+        pickup_probability=model.probability_by(learning.BASELINE, whole)
+    )
+    if len(gaps):
+        history = learning.for_training(learning.labelled(con, scope), scope)
+        chances = learning.fallback(con, history, gaps)
+        names = gaps.load_ratio.notna().map({True: "pickup_fallback", False: "prevalence"})
+        stand_ins = gaps.assign(probability=chances, pickup_probability=chances, model=names)
+        scored = pd.concat([scored, stand_ins]).sort_index()
+    scored = scored.assign(
+        is_fallback=~scored.has_snapshot,
+        should_close=scored.probability >= scope.settings.threshold,
+        pickup_should_close=scored.pickup_probability >= scope.settings.threshold,
+        cost_ratio=scope.settings.cost_ratio,
+        note=[_note(row, run.as_of.date()) for _, row in scored.iterrows()],
+    )
+    _issue(run, con, SCORES, scored)
+
+
+def issue_reforecasts(run: Run, con: Connection, scope: Scope) -> int:
+    """Forecast each leg past its decision day at its newest snapshot. Returns how many are new."""
+    model = champion(run, TASK, scope.later_name)
+    rows = _unissued(run, con, scope, REFORECASTS, "<")
+    rows = rows[rows.has_snapshot]
+    # The pickup rule knows nothing of how far out a snapshot is, so it cannot stand in here.
+    if not len(rows) or model.version.recipe == learning.BASELINE:
+        return 0
+    _issue(run, con, REFORECASTS, _forecast(rows, model))
+    return len(rows)
+
+
+def _unissued(run: Run, con: Connection, scope: Scope, mart: str, relation: str) -> pd.DataFrame:
+    # Nights are caught up from the first on which the job ran, and not from before it.
+    oldest = registry.first(run.home, TASK, scope.name)
+    first = date.min
+    if oldest and mart == SCORES:
+        # A run as of a later time may have trained a model, and found nothing to score.
+        issued_on = scalar(con, f"select min(predicted_at)::date from marts.{mart}")
+        trained_on = date.fromisoformat(oldest.trained_at[:10])
+        first = scope.decided_on(min(trained_on, issued_on or run.as_of.date()))
+    compared = ("days_out", "snapshot_days_out", "bookings", "capacity")
+    is_new = " or ".join(f"features.{name} is distinct from latest.{name}" for name in compared)
+    return con.execute(
+        f"""select features.*, coalesce(latest.revision, 0) + 1 as revision
+        from (select *, {learning.HAS_SNAPSHOT} as has_snapshot from marts.load_factor_features)
+            as features
+        left join (
+            from marts.{mart} where departure_date >= $1
+            {NEWEST_REVISION}
+        ) as latest using (leg_id)
+        where features.departure_date >= $1 and features.days_out {relation} $2 and ({is_new})
+        order by features.departure_date, features.flight_no, features.route, leg_id""",
+        [max(first, run.as_of.date()), scope.settings.decision_days],
+    ).df()
+
+
+def _forecast(rows: pd.DataFrame, model: Champion, *others: Champion) -> pd.DataFrame:
+    """The expected load comes from the first of the models that gives one."""
+    rows = rows.assign(
+        probability=model.probability(rows),
+        model=model.version.recipe,
+        model_version=model.version.version,
+    )
+    for each in (model, *others):
+        if len(rows) and hasattr(each.estimator, "outlook"):
+            return rows.join(each.estimator.outlook(learning.inputs(rows)))
+    return rows
+
+
+def _note(row: pd.Series, today: date) -> str | None:
+    late = (today - row.cutoff_at.date()).days
+    notes = ["Revised, as a later export changed its inputs."] * (row.revision > 1)
+    notes += [f"Issued {late} day{'s' * (late > 1)} after the decision day."] * (late > 0)
+    if pd.isna(row.load_ratio):
+        lacking = "capacity" if pd.isna(row.capacity) else "snapshot"
+        notes.append(f"No {lacking} is known, so this is the share of past flights that filled.")
+    elif not row.has_snapshot:
+        notes.append(
+            f"The D-{row.days_out} snapshot is missing, so this is a pickup rule on "
+            f"D-{row.snapshot_days_out}."
+        )
+    return " ".join(notes) or None
+
+
+def _issue(run: Run, con: Connection, mart: str, rows: pd.DataFrame) -> None:
+    rows = rows.assign(predicted_at=run.as_of, last_load_id=run.last_load_id)
+    columns = [name for name in declarations.mart(mart).column_names if name in rows]
+    predictions.issue(run.home, mart, run.as_of, rows[columns])
+    issued.sync(run.home, con, mart, f"marts.{mart}")

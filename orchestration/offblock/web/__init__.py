@@ -1,0 +1,1 @@
+"""The web application: the products' pages, and those about models and data."""
