@@ -1,16 +1,10 @@
-{# Real flights of a timetable published long ahead, one row each. A schedule first seen on a live
-   board was not there to be booked from. #}
+{# The flights that could be booked, one row each. #}
 {% macro timetable(condition) -%}
     select
         *,
         {{ minutes_between('scheduled_departure_at', 'scheduled_arrival_at') }} as block_minutes
     from {{ ref('fct_schedules') }}
-    where
-        {{ condition }}
-        and not is_simulated
-        and scheduled_departure_at is not null
-        and scheduled_arrival_at is not null
-        and known_at <= {{ start_of('flight_date - 365') }}
+    where {{ condition }} and is_timetabled
 {%- endmacro %}
 
 

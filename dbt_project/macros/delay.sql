@@ -5,11 +5,6 @@
 {%- endmacro %}
 
 
-{% macro history_days() -%}
-    56
-{%- endmacro %}
-
-
 {# A weight that halves with age. It is an integer, so that sums of it repeat exactly. #}
 {% macro recency(age_days, half_life_days) -%}
     round(1000 * pow(0.5, ({{ age_days }}) / {{ half_life_days }}))::integer
@@ -31,7 +26,7 @@
 
 {# Minutes of delay with the tails cut off, so that one long delay is not a trend. Where a source
    gives minutes only for late flights, the others count as zero. #}
-{% macro tamed(delay_minutes) -%}
+{% macro winsorised(delay_minutes) -%}
     least(greatest(coalesce({{ delay_minutes }}, 0), -15), 60)
 {%- endmacro %}
 
@@ -74,8 +69,10 @@
 {# The flight dates that any feature of the requested flights can depend on. #}
 {% macro in_reach() -%}
     flight_date between
-    (select min(cutoff_at)::date - {{ history_days() }} - 4 from {{ ref('delay_subjects') }})
-    and (select max(flight_date) + 2 from {{ ref('delay_subjects') }})
+    (select min(cutoff_at)::date from {{ ref('delay_subjects') }})
+    - {{ var('delay_history_days') }} - {{ var('delay_settling_days') }}
+    and (select max(flight_date) from {{ ref('delay_subjects') }})
+    + {{ var('delay_lookahead_days') }}
 {%- endmacro %}
 
 

@@ -32,3 +32,8 @@
     known_at desc,
     loaded_at desc
 {%- endmacro %}
+
+{# By how many points of fit an ADS-B match must lead its nearest rival. #}
+{% macro clear_lead_points() -%}
+    40
+{%- endmacro %}

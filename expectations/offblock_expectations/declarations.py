@@ -44,6 +44,12 @@ class Column:
     """Of a label: the column with the time when it became known."""
     usual_rate: tuple[float, ...] = ()
     """Of a label: the lowest and highest share of true that raises no warning."""
+    topic: str | None = None
+    """Of a feature: what it speaks of. A forecast's reasons weigh a topic's features together."""
+    reason: str | None = None
+    """Of a feature that is a topic by itself: the words for it, in which `{value}` is its value."""
+    drift: str | None = None
+    """Of a feature: the group that it shares a drift alert with. Without one it is not watched."""
 
     def __post_init__(self) -> None:
         if self.role not in ROLES or self.known not in KNOWN_WHEN:
@@ -62,15 +68,15 @@ class ByDay:
 
     domain: str
     column: str
-    reach_days: int = 0
-    """Of a raw table: how far from a row's day the facts made from it can fall."""
-    memory_days: int = 0
-    """Of a raw table: the facts made from its rows also read those of so many days before."""
+    reach: str | None = None
+    """Of a raw table: the dbt variable for how far from a row's day its facts can fall."""
+    memory: str | None = None
+    """Of a raw table: the dbt variable for how many earlier days its facts also read."""
 
 
 @dataclass(frozen=True)
 class Restated:
-    """Of a raw table whose exports mostly repeat earlier ones. Its view holds only their news."""
+    """Of a raw table whose exports mostly repeat earlier ones. Its view holds only changes."""
 
     key: list[str]
     """What a statement is about. The rows of a batch that share it are compared as one."""
@@ -102,8 +108,10 @@ class Table:
     requests: str | None = None
     """Of a feature mart: the model that lists its subjects and cutoffs."""
     written_by: str | None = None
-    """Of a mart that Python writes: the step that does (`plan`, `train`, `score`, ...)."""
+    """Of a mart that Python writes: the step that does (`read`, `train`, `score`, ...)."""
     rules: tuple[RowRule, ...] = ()
+    file: str = ""
+    """Of a table in a user's project: the file to name in a message about it."""
 
     @property
     def qualified(self) -> str:

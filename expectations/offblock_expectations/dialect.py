@@ -12,6 +12,7 @@ import duckdb
 from sqlalchemy import Connection, exc, types
 from sqlalchemy.dialects import registry
 from sqlalchemy.engine.default import DefaultDialect
+from sqlalchemy.sql.compiler import SQLCompiler
 
 URL = "duckdb://"
 
@@ -57,7 +58,15 @@ class Borrowed:
     commit = rollback = close
 
 
+class _Compiler(SQLCompiler):
+    def visit_mul_binary(self, binary: Any, operator: Any, **options: Any) -> str:
+        """A mean is asked for as `avg(1.0 * column)`, and DuckDB does not multiply booleans."""
+        sides = (self.process(side, **options) for side in (binary.left, binary.right))
+        return " * ".join(f"({side})::double" for side in sides)
+
+
 class Dialect(DefaultDialect):
+    statement_compiler = _Compiler
     name = driver = "duckdb"
     supports_statement_cache = True
     supports_native_boolean = True

@@ -16,13 +16,21 @@ class Finding:
     rule: str
     status: Status
     detail: str = ""
+    schema: str = "marts"
+    file: str = ""
+    """The user's file that the rule or the table comes from, if any."""
+
+    @property
+    def table(self) -> str:
+        return f"{self.schema}.{self.mart}"
 
     @property
     def blocks(self) -> bool:
         return self.status in ("failed", "crashed")
 
     def __str__(self) -> str:
-        heading = f"The {self.contract} check of marts.{self.mart} {self.status}: {self.rule}"
+        where = f"{self.table} ({self.file})" if self.file else self.table
+        heading = f"The {self.contract} check of {where} {self.status}: {self.rule}"
         return "\n  ".join([heading, *self.detail.splitlines()])
 
 

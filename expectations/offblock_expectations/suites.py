@@ -18,18 +18,27 @@ FEWEST_LABELS_FOR_A_RATE = 100
 
 @dataclass(frozen=True)
 class Rule:
-    """One expectation. `offenders` is SQL over `{batch}` that returns no rows on good data."""
+    """One expectation, by name, so that listing the rules does not import Great Expectations."""
 
     contract: str
     description: str
-    offenders: str
+    kind: str
+    arguments: dict[str, Any]
+    where_given: str | None = None
+    """It applies only to the rows in which this column is not null."""
     warn_only: bool = False
+    fewest_values: int = 0
+    """It applies only if its column has at least so many values."""
 
     def expectation(self) -> Any:
-        from great_expectations.expectations import UnexpectedRowsExpectation
+        from great_expectations import expectations
+        from great_expectations.expectations import row_conditions
 
-        return UnexpectedRowsExpectation(
-            unexpected_rows_query=f"{self.offenders} limit {SHOWN_ROWS}",
+        arguments = dict(self.arguments)
+        if self.where_given:
+            arguments["row_condition"] = row_conditions.Column(self.where_given).is_not_null()
+        return getattr(expectations, self.kind)(
+            **arguments,
             description=self.description,
             severity="warning" if self.warn_only else "critical",
         )
@@ -41,110 +50,107 @@ def contracts_of(table: Table) -> list[str]:
 
 
 def rules_of(table: Table) -> list[Rule]:
-    keys = table.named("key")
-    rules = [*_grain(table, keys), *_availability(table, keys)]
-    for column in table.columns:
-        if column.role == "label":
-            rules += _label(column, keys)
-    return rules + [
-        Rule(r.contract, r.description, _rows(["*"], r.broken_when), r.warn_only)
-        for r in table.rules
+    labels = [column for column in table.columns if column.role == "label"]
+    return [
+        *_grain(table),
+        *_availability(table),
+        *(rule for column in labels for rule in _label(column)),
+        *(
+            _no_rows(
+                r.contract, r.description, f"* from {{batch}} where {r.broken_when}", r.warn_only
+            )
+            for r in table.rules
+        ),
     ]
 
 
-def _rows(columns: list[str], condition: str) -> str:
-    return f"select {', '.join(dict.fromkeys(columns))} from {{batch}} where {condition}"
+def _no_rows(contract: str, description: str, select: str, warn_only: bool = False) -> Rule:
+    """For what no typed expectation can say."""
+    query = {"unexpected_rows_query": f"select {select} limit {SHOWN_ROWS}"}
+    return Rule(contract, description, "UnexpectedRowsExpectation", query, warn_only=warn_only)
 
 
-def _grain(table: Table, keys: list[str]) -> Iterator[Rule]:
-    present = keys + [column.name for column in table.columns if column.required]
-    if present:
-        missing = " or ".join(f"{name} is null" for name in present)
-        yield Rule("grain", f"{', '.join(present)}: never null", _rows(present, missing))
-    if keys:
-        listed = ", ".join(keys)
-        # A window spills to disk. Grouping tens of millions of keys runs out of memory.
-        numbered = f"select {listed}, row_number() over (partition by {listed}) as nth"
-        repeats = f"select {listed}, max(nth) as copies from ({numbered} from {{batch}})"
-        yield Rule("grain", f"One row per {listed}", f"{repeats} where nth > 1 group by all")
+def _present(contract: str, description: str, name: str, where_given: str | None = None) -> Rule:
+    kind = "ExpectColumnValuesToNotBeNull"
+    return Rule(contract, description, kind, {"column": name}, where_given)
+
+
+def _in_set(contract: str, description: str, name: str, values: list[Any]) -> Rule:
+    arguments = {"column": name, "value_set": values}
+    return Rule(contract, description, "ExpectColumnValuesToBeInSet", arguments)
+
+
+def _in_order(
+    contract: str, description: str, earlier: str, later: str, where_given: str | None = None
+) -> Rule:
+    pair = {"column_A": later, "column_B": earlier, "or_equal": True}
+    arguments = pair | {"ignore_row_if": "either_value_is_missing"}
+    kind = "ExpectColumnPairValuesAToBeGreaterThanB"
+    return Rule(contract, description, kind, arguments, where_given)
+
+
+def _grain(table: Table) -> Iterator[Rule]:
+    keys = table.named("key")
     for column in table.columns:
-        if column.role != "label":
-            yield from _domain("grain", column, keys)
+        name = column.name
+        if name in keys or column.required:
+            yield _present("grain", f"{name} is never null", name)
+        if column.values:
+            allowed = list(column.values)
+            yield _in_set("grain", f"{name} is one of {', '.join(allowed)}", name, allowed)
+        for words, argument, bound in (
+            ("at least", "min_value", column.at_least),
+            ("at most", "max_value", column.at_most),
+        ):
+            if bound is not None:
+                kind, arguments = "ExpectColumnValuesToBeBetween", {"column": name, argument: bound}
+                yield Rule("grain", f"{name} is {words} {bound}", kind, arguments)
+
+    description = f"One row per {', '.join(keys)}"
+    if len(keys) > 1:
+        yield Rule("grain", description, "ExpectCompoundColumnsToBeUnique", {"column_list": keys})
+    elif keys:
+        yield Rule("grain", description, "ExpectColumnValuesToBeUnique", {"column": keys[0]})
 
 
-def _domain(contract: str, column: Column, keys: list[str]) -> Iterator[Rule]:
-    name, shown = column.name, [*keys, column.name]
-    if column.values:
-        allowed = ", ".join(f"'{value}'" for value in column.values)
-        yield Rule(
-            contract, f"{name} is one of {allowed}", _rows(shown, f"{name} not in ({allowed})")
-        )
-    for words, operator, bound in (
-        ("at least", "<", column.at_least),
-        ("at most", ">", column.at_most),
-    ):
-        if bound is not None:
-            broken = f"{name} {operator} {bound}"
-            yield Rule(contract, f"{name} is {words} {bound}", _rows(shown, broken))
-
-
-def _label(label: Column, keys: list[str]) -> Iterator[Rule]:
+def _label(label: Column) -> Iterator[Rule]:
     name = label.name
-    yield Rule(
-        "label",
-        f"{name} is true, false or unknown",
-        _rows([*keys, name], f"{name}::varchar not in ('true', 'false')"),
-    )
+    yield _in_set("label", f"{name} is true, false or unknown", name, [True, False])
     if label.basis:
-        yield Rule(
-            "label",
-            f"{name} has a basis",
-            _rows([*keys, name, label.basis], f"{name} is not null and {label.basis} is null"),
-        )
+        yield _present("label", f"{name} has a basis", label.basis, where_given=name)
     if label.known_at and label.event_at:
-        known, event = label.known_at, label.event_at
-        yield Rule(
-            "label",
-            f"{name} is known only after its event",
-            _rows(
-                [*keys, name, event, known],
-                f"{name} is not null and ({known} is null or {known} < {event})",
-            ),
-        )
+        yield _present("label", f"{name} says when it became known", label.known_at, name)
+        description = f"{name} is known only after its event"
+        yield _in_order("label", description, label.event_at, label.known_at, name)
     if label.usual_rate:
         low, high = label.usual_rate
-        rate = f"avg(({name}::varchar = 'true')::int)"
         yield Rule(
             "label",
             f"The share of {name} is between {low} and {high}",
-            f"select round({rate}, 3) as share, count({name}) as labels from {{batch}} having "
-            f"count({name}) >= {FEWEST_LABELS_FOR_A_RATE} and {rate} not between {low} and {high}",
+            "ExpectColumnMeanToBeBetween",
+            {"column": name, "min_value": low, "max_value": high},
             warn_only=True,
+            fewest_values=FEWEST_LABELS_FOR_A_RATE,
         )
 
 
-def _availability(table: Table, keys: list[str]) -> Iterator[Rule]:
-    found = "select column_name, column_type from (describe select * from {batch})"
-    declared = ", ".join(f"('{c.name}', typeof(null::{c.data_type}))" for c in table.columns)
+def _availability(table: Table) -> Iterator[Rule]:
+    """The columns' types are dbt's to enforce, as it builds the table."""
     yield Rule(
         "availability",
-        "The columns and their types are the declared ones",
-        "select column_name, found.column_type as found_type, declared.column_type as declared_type"
-        f" from ({found}) as found full join (values {declared})"
-        " as declared (column_name, column_type) using (column_name)"
-        " where found.column_type is distinct from declared.column_type",
+        "The columns are the declared ones",
+        "ExpectTableColumnsToMatchSet",
+        {"column_set": table.column_names},
     )
     if not table.named("feature"):
         return
-    in_time = ", ".join(f"'{name}'" for name in ["", *table.model_inputs])
-    features = ", ".join(f"'{name}'" for name in table.named("feature"))
-    yield Rule(
+    late = [name for name in table.named("feature") if name not in table.model_inputs]
+    yield _no_rows(
         "availability",
         "Each feature is declared as known by the cutoff",
-        f"{found} where column_name in ({features}) and column_name not in ({in_time})",
+        f"column_name from (describe select * from {{batch}}) where column_name in {['', *late]}",
     )
-    yield Rule(
-        "availability",
-        "No row uses a fact that became known after its cutoff",
-        _rows([*keys, "cutoff_at", "known_at"], "known_at is null or known_at > cutoff_at"),
-    )
+    if "known_at" in table.column_names:
+        yield _present("availability", "Each row says when its facts became known", "known_at")
+        description = "No row uses a fact that became known after its cutoff"
+        yield _in_order("availability", description, "known_at", "cutoff_at")

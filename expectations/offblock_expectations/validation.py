@@ -15,7 +15,7 @@ from great_expectations.data_context.types.base import (
 from offblock_expectations import dialect
 from offblock_expectations.declarations import Table
 from offblock_expectations.findings import Finding, Status, show_rows
-from offblock_expectations.suites import Rule, rules_of
+from offblock_expectations.suites import SHOWN_ROWS, Rule, rules_of
 
 
 def validate(
@@ -42,9 +42,9 @@ def validate(
         try:
             # A table asset on a view is pushed down. A query asset would be fetched whole.
             connection.execute(f'create or replace temp view "{table.name}" as {query}')
-            findings += _validate_table(context, source, table)
+            findings += _validate_table(connection, context, source, table)
         except Exception as error:
-            findings += [_crash(table, rule, str(error)) for rule in rules_of(table)]
+            findings += [_finding(table, rule, "crashed", str(error)) for rule in rules_of(table)]
         finally:
             connection.execute(f'drop view if exists temp."{table.name}"')
     if docs_folder:
@@ -55,31 +55,71 @@ def validate(
     return findings
 
 
-def _validate_table(context: Any, source: Any, table: Table) -> list[Finding]:
-    rules = {rule.description: rule for rule in rules_of(table)}
+def _validate_table(
+    connection: duckdb.DuckDBPyConnection, context: Any, source: Any, table: Table
+) -> list[Finding]:
+    every = rules_of(table)
+    rules = {rule.description: rule for rule in every if _applies(connection, table, rule)}
     suite = gx.ExpectationSuite(table.name, [rule.expectation() for rule in rules.values()])
     asset = source.add_table_asset(table.name, table_name=table.name)
+    rows = asset.add_batch_definition_whole_table("unpublished rows")
     definition = gx.ValidationDefinition(
-        name=table.name,
-        data=asset.add_batch_definition_whole_table("unpublished rows"),
-        suite=context.suites.add(suite),
+        name=table.name, data=rows, suite=context.suites.add(suite)
     )
-    results = context.validation_definitions.add(definition).run(result_format="COMPLETE").results
-    return [_finding(table, rules[r.expectation_config.description], r) for r in results]
+    results = context.validation_definitions.add(definition).run(result_format="BASIC").results
+    failed = {result.expectation_config.description for result in results if not result.success}
+    return [
+        _explain(table, rule, rows)
+        if rule.description in failed
+        else _finding(table, rule, "passed")
+        for rule in every
+    ]
 
 
-def _finding(table: Table, rule: Rule, result: Any) -> Finding:
+def _applies(connection: duckdb.DuckDBPyConnection, table: Table, rule: Rule) -> bool:
+    if not rule.fewest_values:
+        return True
+    query = f'select count("{rule.arguments["column"]}") from "{table.name}"'
+    return bool(connection.execute(query).fetchall()[0][0] >= rule.fewest_values)
+
+
+def _explain(table: Table, rule: Rule, rows: Any) -> Finding:
+    """Run a failed rule by itself, for its offending rows.
+
+    Rules are evaluated together, so one that cannot run also fails others that hold.
+    """
+    wanted = {
+        "result_format": "COMPLETE" if rule.kind == "UnexpectedRowsExpectation" else "SUMMARY",
+        "partial_unexpected_count": SHOWN_ROWS,
+        "unexpected_index_column_names": table.named("key"),
+    }
+    try:
+        result = rows.get_batch().validate(rule.expectation(), result_format=wanted)
+    except Exception as error:
+        return _finding(table, rule, "crashed", str(error))
     if result.success:
-        return Finding(table.name, rule.contract, rule.description, "passed")
-    rows = result.result.get("details", {}).get("unexpected_rows")
-    if not rows:
+        return _finding(table, rule, "passed")
+    if not result.result:
         # Great Expectations reports a driver error as one more failed expectation.
         raised = [result.exception_info, *result.exception_info.values()]
         messages = (e.get("exception_message") for e in raised if hasattr(e, "get"))
-        return _crash(table, rule, next(filter(None, messages), "no result"))
-    status: Status = "warned" if rule.warn_only else "failed"
-    return Finding(table.name, rule.contract, rule.description, status, show_rows(rows))
+        return _finding(table, rule, "crashed", next(filter(None, messages), "no result"))
+    return _finding(table, rule, "warned" if rule.warn_only else "failed", _observed(result.result))
 
 
-def _crash(table: Table, rule: Rule, message: str) -> Finding:
-    return Finding(table.name, rule.contract, rule.description, "crashed", message)
+def _observed(result: Mapping[str, Any]) -> str:
+    details = result.get("details", {})
+    if "unexpected_rows" in details:
+        return show_rows(details["unexpected_rows"])
+    if "mismatched" in details:
+        return "; ".join(
+            f"{how}: {', '.join(names)}" for how, names in details["mismatched"].items()
+        )
+    if "unexpected_count" in result:
+        share = f"{result['unexpected_count']:,} of {result['element_count']:,} rows"
+        return f"{share}\n{show_rows(result.get('partial_unexpected_index_list') or [])}"
+    return f"{result['observed_value']:.3g}"
+
+
+def _finding(table: Table, rule: Rule, status: Status, detail: str = "") -> Finding:
+    return Finding(table.name, rule.contract, rule.description, status, detail, file=table.file)

@@ -24,6 +24,8 @@ class Examples:
     """Other results to learn from, such as minutes of delay. Never there at prediction time."""
     slices: dict[str, NDArray[np.bool_]] = field(default_factory=dict)
     """Named groups of rows on which a new champion must be no worse."""
+    shared: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Where estimators fitted on these very rows keep work that they have in common."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -48,8 +50,8 @@ def recency(days: Days, half_life_days: float) -> Floats:
 
 
 def fit(estimator: Any, examples: Examples) -> Any:
-    """Fit, passing `days` and `outcomes` to an estimator whose `fit` takes them."""
-    extras = {"days": examples.days, "outcomes": examples.outcomes}
+    """Fit, passing `days`, `outcomes` and `shared` to an estimator whose `fit` takes them."""
+    extras = {"days": examples.days, "outcomes": examples.outcomes, "shared": examples.shared}
     taken = {name: value for name, value in extras.items() if has_fit_parameter(estimator, name)}
     return estimator.fit(examples.features, examples.labels, **taken)
 

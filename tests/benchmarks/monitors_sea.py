@@ -17,6 +17,7 @@ from offblock.base.home import Home
 from offblock.ingest import files
 from offblock.lifecycle.monitors import signals
 from offblock.lifecycle.monitors.base import watches
+from offblock.products.core.forecast_airports import Airport
 from offblock.products.delay import learning, scope
 from offblock.products.task import CORE, all_tasks
 from offblock.warehouse import tables
@@ -29,7 +30,7 @@ from tests.support import REAL_DATA, utc
 
 LOADS = [("flights", "sea-2015/flights.csv.gz"), ("weather", "sea-2015/weather.csv.gz")]
 FIRST, LAST = date(2015, 3, 1), date(2015, 8, 31)
-SEA = scope.Airport("SEA", is_simulated=False)
+SEA = Airport("SEA", is_simulated=False)
 
 
 def forecast_by_month(con):

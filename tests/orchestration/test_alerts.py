@@ -6,10 +6,10 @@ import pytest
 
 from offblock.base.errors import OffblockError
 from offblock.lifecycle.monitors import alerts, failures, nightly, webhook
-from offblock.lifecycle.monitors.base import Signal, Topic, Trouble, Watch
+from offblock.lifecycle.monitors.base import Breach, Signal, Topic, Watch
+from offblock.products.core.forecast_airports import Airport
 from offblock.products.core.monitors import matching
 from offblock.products.core.monitors import sources as flights
-from offblock.products.delay.scope import Airport
 from offblock.products.task import CORE, Task
 from offblock.warehouse import tables
 from offblock.warehouse.connection import scalar
@@ -19,7 +19,7 @@ from tests.serving import running
 from tests.support import utc
 
 TOPIC = Topic("volume", "SEA", "movements")
-TROUBLE = Trouble(date(2024, 3, 1), "Few flights from <!channel>.", "Load them.")
+BREACH = Breach(date(2024, 3, 1), "Few flights from <!channel>.", "Load them.")
 
 
 @pytest.fixture
@@ -45,11 +45,11 @@ def hook(home):
 
 @pytest.fixture
 def observe(home, monkeypatch):
-    def night(day, trouble, command="run"):
+    def night(day, breach, command="run"):
         def signals(run, con):
-            if isinstance(trouble, Exception):
-                raise trouble
-            return [Signal(TOPIC, {}, trouble)]
+            if isinstance(breach, Exception):
+                raise breach
+            return [Signal(TOPIC, {}, breach)]
 
         monkeypatch.setattr(nightly, "watches", lambda task: [Watch(CORE, ("volume",), signals)])
         said = []
@@ -64,10 +64,10 @@ def observe(home, monkeypatch):
 
 def test_a_lasting_problem_is_one_alert_and_one_message(cli, home, hook, observe):
     for day in (2, 2, 3, 4):
-        observe(day, TROUBLE)
+        observe(day, BREACH)
     assert "Few flights" in cli("status", ok=False).out
     observe(5, None)
-    observe(6, TROUBLE)
+    observe(6, BREACH)
     assert [(a.alert_id, a.raised_at, a.resolved_at) for a in alerts.history(home)] == [
         (1, "2024-03-02T00:00:00Z", "2024-03-05T00:00:00Z"),
         (2, "2024-03-06T00:00:00Z", None),
@@ -79,19 +79,19 @@ def test_a_lasting_problem_is_one_alert_and_one_message(cli, home, hook, observe
 
 def test_a_webhook_that_is_down_loses_nothing_and_its_address_stays_secret(cli, hook, observe):
     hook.status = 503
-    said = observe(2, TROUBLE)
+    said = observe(2, BREACH)
     status = cli("status", ok=False).out
     assert "answered 503" in said[0]
     assert "Undelivered messages: 1" in status
     assert "s3cret" not in status + said[0]
     hook.status = 200
-    observe(3, TROUBLE)
+    observe(3, BREACH)
     assert [message["alert"]["raised_at"] for message in hook.received] == ["2024-03-02T00:00:00Z"]
 
 
 def test_a_bad_webhook_address_stops_no_run(cli, home, observe, monkeypatch):
     monkeypatch.setenv(webhook.VARIABLE, "s3cret")
-    observe(2, TROUBLE)
+    observe(2, BREACH)
     status = cli("status", ok=False).out
     assert "not an http or https address" in status
     assert "s3cret" not in status
@@ -99,16 +99,16 @@ def test_a_bad_webhook_address_stops_no_run(cli, home, observe, monkeypatch):
 
 
 def test_a_replay_tells_nobody_then_or_later(hook, observe):
-    observe(2, TROUBLE, "replay")
-    observe(3, TROUBLE)
+    observe(2, BREACH, "replay")
+    observe(3, BREACH)
     assert hook.received == []
 
 
 def test_a_crashed_monitor_is_an_alert_and_resolves_no_other(home, observe):
-    observe(2, TROUBLE)
+    observe(2, BREACH)
     observe(3, KeyError("column"))
     assert [alert.monitor for alert in alerts.still_open(home)] == ["volume", "monitor"]
-    observe(4, TROUBLE)
+    observe(4, BREACH)
     assert [alert.monitor for alert in alerts.still_open(home)] == ["volume"]
 
 

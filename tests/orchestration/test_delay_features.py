@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from offblock.products.core.forecast_airports import Airport
 from offblock.products.delay import scope
 from offblock.warehouse.connection import connect, records
 from offblock.warehouse.sandbox import sandbox
@@ -147,7 +148,7 @@ def test_a_turn_heard_at_one_end_only_keeps_its_inbound(built):
             from facts.fct_departures"""
         )
         box.set_as_of(utc("2024-03-25"))
-        scope.ask(box.con, [scope.Airport("SEA", False)], date(2024, 3, 1), {})
+        scope.ask(box.con, [Airport("SEA", False)], date(2024, 3, 1), {})
         box.build("marts.delay_labels")
         heard = records(box.con, query)
     assert heard == in_work(built.home, query)

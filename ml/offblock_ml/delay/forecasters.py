@@ -1,6 +1,6 @@
 """The competing delay models. Each gives a chance of leaving late, minutes, and reasons."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression
 
 from offblock_ml.delay.blocks import fill, matrix_of
-from offblock_ml.delay.inbound import InboundModel, carrier_flags, floats
+from offblock_ml.delay.inbound import RANKS, InboundModel, carrier_flags, floats, is_column
 from offblock_ml.delay.minutes import Minutes
 from offblock_ml.delay.nets import Nets
 from offblock_ml.examples import BinaryClassifier, Days, Floats, recency
@@ -26,21 +26,6 @@ TREE_SHARE = 0.4
 MOST_TREE_ROWS = 70_000
 FOLDS = 4
 TEXTS = ("carrier", "flight_number", "destination")
-
-# What a feature speaks of, by the start of its name. The first match counts.
-TOPICS = {
-    "inbound": ("inbound_",),
-    "estimate": ("estimated_",),
-    "congestion": tuple(f"{who}_{what}" for who in ("airport", "carrier") for what in (
-        "departures_nearby", "arrivals_before")),
-    "record": ("flight_", "slot_", "route_", "usual_", "pressed_", "destination_", "carrier_excess",
-        "carrier_recent", "carrier_hours_"),
-    "airport": ("airport_",),
-    "carrier": ("carrier_",),
-    "far_end": ("far_end_",),
-    "weather": ("visibility", "ceiling", "wind", "temperature", "dewpoint", "precip", "is_severe"),
-    "hour": ("local_", "hour_"),
-}  # fmt: skip
 
 
 def _outcome(outcomes: pd.DataFrame | None, name: str, rows: int) -> Array:
@@ -92,15 +77,24 @@ class RotationForecaster(BinaryClassifier):
         self.seed = seed
 
     def fit(
-        self, X: pd.DataFrame, y: Any, days: Days, outcomes: pd.DataFrame | None = None
+        self,
+        X: pd.DataFrame,
+        y: Any,
+        days: Days,
+        outcomes: pd.DataFrame | None = None,
+        shared: dict[Any, Any] | None = None,
     ) -> Self:
         labels, minutes = np.asarray(y, dtype=bool), _outcome(outcomes, "delay_minutes", len(X))
         stand_in = np.where(np.isnan(minutes), np.where(labels, 30, 0), minutes)
         lateness = expit((stand_in - LATE_MINUTES + 0.5) / SOFTNESS_MINUTES)
         ranks = _outcome(outcomes, "inbound_rank", len(X))
-        self.inbound_ = InboundModel(self.seed)
-        frame = _beside(X, self.inbound_.fit_transform(X, lateness, ranks))
-        self.columns_ = [n for n in frame if frame[n].notna().any() and not n.endswith("_rank")]
+        shared = {} if shared is None else shared
+        if (key := (InboundModel, self.seed)) not in shared:
+            model = InboundModel(self.seed)
+            shared[key] = model, model.fit_transform(X, lateness, ranks)
+        self.inbound_, inbounds = shared[key]
+        frame = _beside(X, inbounds)
+        self.columns_ = [n for n in frame if frame[n].notna().any() and n not in RANKS]
         matrix = self._matrix(frame, X)
         score = self._fit_members(matrix, lateness, days)
         is_held = ~np.isnan(score)
@@ -125,15 +119,17 @@ class RotationForecaster(BinaryClassifier):
     def minutes(self, X: pd.DataFrame, chances: Floats) -> pd.DataFrame:
         return self.minutes_.predict(chances, _clues(self._frame(X)))
 
-    def effects(self, X: pd.DataFrame) -> pd.DataFrame:
-        """By how much each topic moves the networks' log odds, against its being ordinary."""
-        matrix = self._matrix(self._frame(X), X)
-        actual, effects, taken = self.nets_.logits(matrix), {}, set[int]()
-        for topic, starts in TOPICS.items():
-            own = [
-                i for i, n in enumerate(self.columns_) if n.startswith(starts) and i not in taken
-            ]
-            taken.update(own)
+    def effects(self, X: pd.DataFrame, topics: Mapping[str, Collection[str]]) -> pd.DataFrame:
+        """By how much each topic's features move the networks' log odds, against being ordinary.
+
+        The summary of the inbounds is a topic too, named `inbound`.
+        """
+        frame = self._frame(X)
+        matrix, effects = self._matrix(frame, X), {}
+        actual = self.nets_.logits(matrix)
+        inbound = [*frame.columns.difference(X.columns), *topics.get("inbound", ())]
+        for topic, names in {**topics, "inbound": inbound}.items():
+            own = [index for index, name in enumerate(self.columns_) if name in names]
             ordinary = matrix.copy()
             ordinary[:, own] = self.nets_.scaler_.mean_[own]
             effects[topic] = actual - self.nets_.logits(ordinary)
@@ -182,9 +178,9 @@ class RotationForecaster(BinaryClassifier):
 
 def _beside(X: pd.DataFrame, inbounds: pd.DataFrame) -> pd.DataFrame:
     """The departure's own numbers, and the summary of its inbounds."""
-    own = X[[name for name in X if name not in TEXTS and not name.startswith("inbound")]]
+    own = X[[name for name in X if name not in TEXTS and not is_column(name)]]
     lead = np.log(np.maximum(floats(X.horizon_minutes), 0) + 10)
-    return pd.concat([own.assign(horizon_minutes=lead), inbounds], axis=1)
+    return own.assign(horizon_minutes=lead).join(inbounds, lsuffix="_given")
 
 
 def _predict(tree: Any, matrix: Array) -> Array:

@@ -3,7 +3,8 @@
 A frame lists up to `CANDIDATES` inbounds for each row, in columns `inbound<rank>_<name>`.
 """
 
-from typing import Any
+import re
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -30,10 +31,16 @@ SHARES = (
     "is_same_number",
 )
 STATES = ("has_landed", "is_airborne", "is_overdue", "is_lost")
+# In the summary, these say which candidate is meant. They are no evidence.
+RANKS = ("inbound_likeliest_rank", "inbound_riskiest_rank")
 
 
 def column(rank: int, name: str) -> str:
     return f"inbound{rank}_{name}"
+
+
+def is_column(name: str) -> bool:
+    return re.match(r"inbound\d+_", name) is not None
 
 
 def floats(values: pd.Series) -> Array:
@@ -85,6 +92,10 @@ class InboundModel(BaseEstimator):
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
+
+    def fit(self, X: pd.DataFrame, lateness: Array, inbound_rank: Array) -> Self:
+        self.fit_transform(X, lateness, inbound_rank)
+        return self
 
     def fit_transform(self, X: pd.DataFrame, lateness: Array, inbound_rank: Array) -> pd.DataFrame:
         """`inbound_rank` is 0 where the inbound was no candidate, and NaN where it is unknown."""

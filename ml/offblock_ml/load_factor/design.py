@@ -1,5 +1,6 @@
 """Turns a leg's and its neighbours' curves into the terms of a regression on log final load."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,6 +29,8 @@ USUAL = ("flight_28", "flight_91", "route_28", "market_28", "network_7")
 MEASURES = ("level", "pace", "next_growth", "growth", "pickup")
 OWN_PICKUPS = ("pickup_9_days", "pickup_24_days", "pickup_39_days", "pickup_69_days")
 FLOOR = 0.02
+# About the spread of the terms of a leg's own curve.
+ADDED_SCALE = 0.15
 
 
 def log_load(load: Floats) -> Floats:
@@ -57,9 +60,16 @@ class Terms:
 
 
 class Design(BaseEstimator):
-    """Each view enters as its gap from a steadier one, so that a missing view is no news."""
+    """Each view enters as its gap from a steadier one, so that a missing view says nothing."""
+
+    added: Sequence[str] = ()
+
+    def __init__(self, added: Sequence[str] = ()) -> None:
+        """`added` names further numbers about the leg, which count like its own curve."""
+        self.added = added
 
     def fit(self, X: pd.DataFrame) -> Self:
+        self.added_ = Matrix(self.added, ()).fit(X)
         pickups = usual(X, "pickup")
         self.pickup_ = float(np.nanmedian(pickups)) if np.isfinite(pickups).any() else 0.0
         self.means_ = pd.DataFrame(self._curves(X)).mean().to_numpy()
@@ -78,6 +88,9 @@ class Design(BaseEstimator):
     def terms(self, X: pd.DataFrame) -> Terms:
         estimate, share = self._advanced_pickup(X)
         curves = np.nan_to_num(self._curves(X) - self.means_)
+        own = curves[:, : 2 + len(OWN_PICKUPS)]
+        if self.added:
+            own = np.hstack([own, ADDED_SCALE * np.clip(self.added_.transform(X), -4, 4)])
         markets = self.markets_.transform(X)
         capacity, days_out, own_growth = numbers(X, ["capacity", "days_out", "flight_28_growth"]).T
         spread_by = [
@@ -92,7 +105,7 @@ class Design(BaseEstimator):
         return Terms(
             estimate,
             share / self.share_,
-            own=curves[:, : 2 + len(OWN_PICKUPS)],
+            own=own,
             neighbours=curves[:, 2 + len(OWN_PICKUPS) :],
             calendar=np.clip(
                 self.calendar_.transform(self._within_route(X)), *self.calendar_range_

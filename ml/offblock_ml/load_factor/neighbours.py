@@ -1,5 +1,6 @@
 """Forecasts a leg's demand from its own curve and from its neighbours' partly complete ones."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -26,13 +27,14 @@ class Neighbours(BinaryClassifier):
     blend, its spread and the calibration are fitted on predictions for held-out periods.
     """
 
-    def __init__(self, full_at: float = 0.9, seed: int = 0) -> None:
+    def __init__(self, full_at: float = 0.9, seed: int = 0, added: Sequence[str] = ()) -> None:
         self.full_at = full_at
         self.seed = seed
+        self.added = added
 
     def fit(self, X: pd.DataFrame, y: Any, days: Days, outcomes: pd.DataFrame) -> Self:
         """`outcomes` has `load_factor` and `is_acted_on`. Forecasts assume that nobody acts."""
-        self.design_ = Design().fit(X)
+        self.design_ = Design(self.added).fit(X)
         self.ceiling_ = max(0.95, self.full_at)
         terms, loads = self.design_.terms(X), outcomes.load_factor.to_numpy(float)
         target = log_load(np.minimum(loads, self.ceiling_)) - terms.estimate

@@ -1,5 +1,6 @@
 """Fingerprints of the installed code. What was derived by other code is derived again."""
 
+import ast
 import hashlib
 from functools import cache
 from importlib.metadata import version
@@ -21,42 +22,45 @@ def digest(*parts: object) -> str:
     return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:16]
 
 
-def _of_files(*folders: Path) -> str:
-    paths = [p for folder in folders for p in sorted(folder.rglob("*"))]
-    wanted = [p for p in paths if p.suffix in {".py", ".sql", ".yml"}]
-    return digest(*(f"{p.name}\0{p.read_text(encoding='utf-8')}" for p in wanted))
+def _of_python(*paths: Path) -> str:
+    """A hash of the code in these files and folders, less comments, docstrings and layout."""
+    texts = []
+    for file in (file for path in paths for file in sorted(path.rglob("*.py")) or [path]):
+        tree = ast.parse(file.read_bytes())
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                node.value.value = ""
+        texts.append(ast.dump(tree))
+    return digest(*texts)
 
 
 @cache
-def of_dbt() -> str:
-    return digest(
-        _of_files(DBT_PROJECT / "models", DBT_PROJECT / "macros"),
-        (DBT_PROJECT / "dbt_project.yml").read_text(encoding="utf-8"),
-        *map(version, ("dbt-core", "dbt-duckdb")),
-    )
+def of_dbt_files() -> str:
+    """Changes with any edit, since it names the parsed copy of the project."""
+    folders = ("models", "macros", "tests")
+    paths = [
+        *DBT_PROJECT.glob("[!.]*.yml"),
+        *(p for f in folders for p in (DBT_PROJECT / f).rglob("*")),
+    ]
+    files = [path for path in sorted(paths) if path.is_file()]
+    texts = (f"{path.relative_to(DBT_PROJECT)}\0{path.read_text('utf-8')}" for path in files)
+    return digest(*texts, *map(version, ("dbt-core", "dbt-duckdb")))
 
 
 @cache
 def of_parsers() -> str:
-    return digest(
-        _of_files(PACKAGE / "ingest", DBT_PROJECT / "models" / "raw"),
-        (PACKAGE / "base" / "airports.py").read_text(encoding="utf-8"),
-        *map(version, ("airportsdata", "metar")),
-    )
+    ingest = (PACKAGE / "ingest" / name for name in ("parsing", "sources", "files.py", "pulls.py"))
+    shared = (PACKAGE / "warehouse" / name for name in ("batches.py", "restatements.py"))
+    return digest(_of_python(*ingest, *shared), of_reference(), version("metar"))
 
 
 @cache
-def of_warehouse() -> str:
-    return digest(
-        of_dbt(),
-        of_parsers(),
-        _of_files(PACKAGE / "warehouse"),
-        *map(version, ("duckdb", "holidays")),
-    )
+def of_reference() -> str:
+    packages = map(version, ("airportsdata", "holidays"))
+    return digest(_of_python(PACKAGE / "base" / "airports.py"), *packages)
 
 
 @cache
-def of_models() -> str:
-    return digest(
-        of_warehouse(), _of_files(Path(offblock_ml.__file__).parent, PACKAGE / "products")
-    )
+def of_estimators() -> str:
+    recipes = sorted(PACKAGE.glob("products/*/learning.py"))
+    return _of_python(Path(offblock_ml.__file__).parent, *recipes)

@@ -7,9 +7,11 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Home:
-    """One installation's data. Only `records` and the settings file need a backup."""
+    """One installation's data. Only `records`, `project` and the settings need a backup."""
 
     root: Path
+    is_development: bool = False
+    """Whether the work file meant is the copy that `offblock dbt` uses."""
 
     @classmethod
     def locate(cls, default: str = "~/.offblock") -> "Home":
@@ -32,7 +34,13 @@ class Home:
 
     @property
     def work_file(self) -> Path:
-        return self.warehouse / "work.duckdb"
+        folder = self.warehouse / "development" if self.is_development else self.warehouse
+        return folder / "work.duckdb"
+
+    @property
+    def project(self) -> Path:
+        """The user's own dbt project and Dagster definitions, if there are any."""
+        return self.root / "project"
 
     @property
     def cache(self) -> Path:

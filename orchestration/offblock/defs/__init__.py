@@ -1,1 +1,1 @@
-"""The Dagster wiring. It holds no domain logic: each asset calls a step of the pipeline."""
+"""The Dagster definitions, and the only package that imports Dagster. It holds no domain logic."""

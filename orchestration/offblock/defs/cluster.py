@@ -1,8 +1,12 @@
-"""Dagster's Celery executor, with one writer for a whole run and a second try for a lost step."""
+"""Dagster's Celery executor, with one writer for a whole run and a second try for a lost step.
+
+Neither can be had through Dagster's public interface, so this module alone uses private parts. A
+test holds their signatures. `app` is the Celery application that `offblock worker` runs.
+"""
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -11,9 +15,15 @@ from billiard.exceptions import WorkerLostError
 from dagster._core.execution.retries import RetryMode
 from dagster_celery.core_execution_loop import core_celery_execution_loop
 from dagster_celery.executor import CeleryExecutor, _submit_task
+from dagster_celery.make_app import make_app
+from dagster_celery.tasks import create_task
 
 from offblock.base.cluster import celery_arguments
+from offblock.defs.liveness import alive
 from offblock.defs.resources import run_of, writing
+
+app = make_app(CeleryExecutor.for_cli(**celery_arguments()).app_args())
+create_task(app)
 
 MOST_ATTEMPTS = 3
 PING_SECONDS = 2
@@ -59,7 +69,7 @@ class _Step:
 
 class _Executor(CeleryExecutor):
     def execute(self, plan_context: Any, execution_plan: Any) -> Iterator[Any]:
-        held: AbstractContextManager[object] = nullcontext()
+        held: AbstractContextManager[object] = alive(plan_context.instance, plan_context.run_id)
         job = plan_context.job.get_definition()
         if "run" in job.required_resource_keys:
             config = dg.validate_run_config(job, plan_context.run_config)["resources"]["run"][

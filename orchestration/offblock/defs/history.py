@@ -4,8 +4,6 @@ from datetime import timedelta
 from pathlib import Path
 
 import dagster as dg
-from dagster._core.instance import RUNLESS_RUN_ID
-from dagster._core.storage.event_log import SqlEventLogStorage, SqlEventLogStorageTable
 
 from offblock.base import clock, store
 
@@ -26,15 +24,3 @@ def forget_old_runs(instance: dg.DagsterInstance) -> None:
                 root / "storage" / run.run_id,
             ]:
                 store.remove(path)
-    _forget_runless_events(instance)
-
-
-def _forget_runless_events(instance: dg.DagsterInstance) -> None:
-    """The sensors' reports belong to no run, and Dagster has no call that deletes them by age."""
-    storage, events = instance.event_log_storage, SqlEventLogStorageTable
-    assert isinstance(storage, SqlEventLogStorage)
-    limit = (clock.now() - KEEP_RUNS[None]).replace(tzinfo=None)
-    old = events.delete().where(events.c.run_id == RUNLESS_RUN_ID, events.c.timestamp < limit)
-    for connection in (storage.run_connection(RUNLESS_RUN_ID), storage.index_connection()):
-        with connection as con:
-            con.execute(old)

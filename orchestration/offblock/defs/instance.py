@@ -2,13 +2,13 @@
 
 import os
 import signal
-import sys
+import sysconfig
 from pathlib import Path
 from typing import NoReturn
 
 from offblock.base import cluster, store
 from offblock.base.home import Home
-from offblock.warehouse import dbt
+from offblock.warehouse import user_project
 
 DEFINITIONS = "offblock.defs.definitions"
 # Enough for every sensor at once, so that a slow source holds up no other.
@@ -17,12 +17,6 @@ OURS = "# Offblock keeps this file up to date. To edit it, delete this line.\n"
 CONFIG = """\
 telemetry:
   enabled: false
-instance_class:
-  module: offblock.defs.liveness
-  class: Instance
-run_launcher:
-  module: offblock.defs.liveness
-  class: Launcher
 run_monitoring:
   enabled: true
   poll_interval_seconds: 60
@@ -62,9 +56,9 @@ def prepare(home: Home) -> Path:
     return folder
 
 
-def become(home: Home, module: str, *arguments: str) -> NoReturn:
-    """Replace this process by `python -m module`, working on the home's instance."""
-    dbt.manifest(home)
+def become(home: Home, program: str, *arguments: str) -> NoReturn:
+    """Replace this process by one of the environment's programs, working on the home's instance."""
+    user_project.load(home)  # Parsed here, so that the code server starts in time.
     folder = prepare(home)
     os.chdir(folder)
     os.environ.update(OFFBLOCK_HOME=str(home.root), DAGSTER_HOME=str(folder))
@@ -74,4 +68,5 @@ def become(home: Home, module: str, *arguments: str) -> NoReturn:
     # Started in the background, a process inherits an ignored SIGINT. Dagster would then ignore
     # SIGTERM too.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.execv(sys.executable, [sys.executable, "-m", module, *arguments])
+    path = str(Path(sysconfig.get_path("scripts"), program))
+    os.execv(path, [path, *arguments])

@@ -1,49 +1,67 @@
-"""Tells Dagster's run monitor a dead run from a slow one. `dagster.yaml` names these classes.
+"""Tells a dead run from a slow one, and fails it, so that it does not hold a place in the queue.
 
 The process that drives a run holds a lock for it, which the system releases if the process dies.
 Unlike a time limit, that bears a long build and a sleeping laptop, and holds across machines.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import dagster as dg
-from dagster._core.instance.ref import InstanceRef
-from dagster._core.launcher import CheckRunHealthResult, WorkerStatus
-from dagster._core.storage.event_log import SqliteEventLogStorage
 from filelock import FileLock, Timeout
 
-from offblock.defs.event_log import EventLog
+from offblock.base import clock
+
+# A run takes its lock a little after it has started.
+SECONDS_TO_TAKE_THE_LOCK = 300
+OWN_JOBS = ("nightly", "build", "backfill", "rescore", "download_bts", "pull_")
 
 
-def _lock(instance: dg.DagsterInstance, run_id: str) -> FileLock:
-    return FileLock(Path(instance.storage_directory()) / run_id / "alive.lock", thread_local=False)
+@contextmanager
+def alive(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
+    """A note stays beside the lock only if the process dies while it holds it."""
+    path = _lock_file(instance, run_id)
+    if _is_held(path):  # This is a step on a worker, and the executor holds it.
+        yield
+        return
+    with FileLock(path, thread_local=False):
+        path.with_suffix(".taken").touch()
+        try:
+            yield
+        finally:
+            path.with_suffix(".taken").unlink()
 
 
-class Instance(dg.DagsterInstance):
-    config_schema = staticmethod(dict[str, Any])
-    config_defaults = staticmethod(InstanceRef.config_defaults)
-
-    def __init__(self, *, event_storage: Any, **parts: Any) -> None:
-        if type(event_storage) is SqliteEventLogStorage:
-            event_storage = EventLog(like=event_storage)
-        super().__init__(event_storage=event_storage, **parts)
-
-    def handle_new_event(self, event: dg.EventLogEntry, **options: Any) -> None:
-        if event.dagster_event_type == dg.DagsterEventType.RUN_START:
-            # Taken before the run counts as started, and kept for as long as this instance.
-            self._alive = _lock(self, event.run_id).acquire()
-        super().handle_new_event(event, **options)
+def fail_dead_runs(instance: dg.DagsterInstance) -> list[str]:
+    """Returns their ids. A user's job that never takes the lock is left alone."""
+    failed = []
+    for record in instance.get_run_records(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])):
+        run, path = record.dagster_run, _lock_file(instance, record.dagster_run.run_id)
+        age = clock.now().timestamp() - (record.start_time or record.create_timestamp.timestamp())
+        is_overdue = run.job_name.startswith(OWN_JOBS) and age > SECONDS_TO_TAKE_THE_LOCK
+        if (path.with_suffix(".taken").exists() or is_overdue) and not _is_held(path):
+            instance.report_run_failed(run, "Its process has died.")
+            failed.append(run.run_id)
+    return failed
 
 
-class Launcher(dg.DefaultRunLauncher):
-    @property
-    def supports_check_run_worker_health(self) -> bool:
+@dg.sensor(
+    minimum_interval_seconds=60,
+    default_status=dg.DefaultSensorStatus.RUNNING,
+    description="Marks a run as failed if its process has died.",
+)
+def dead_runs(context: dg.SensorEvaluationContext) -> dg.SkipReason:
+    return dg.SkipReason(f"{len(fail_dead_runs(context.instance))} runs had died.")
+
+
+def _is_held(path: Path) -> bool:
+    try:
+        with FileLock(path, timeout=0):
+            return False
+    except Timeout:
         return True
 
-    def check_run_worker_health(self, run: dg.DagsterRun) -> CheckRunHealthResult:
-        try:
-            with _lock(self._instance, run.run_id).acquire(timeout=0):
-                return CheckRunHealthResult(WorkerStatus.NOT_FOUND, "Its process has died.")
-        except Timeout:
-            return CheckRunHealthResult(WorkerStatus.RUNNING)
+
+def _lock_file(instance: dg.DagsterInstance, run_id: str) -> Path:
+    return Path(instance.storage_directory()) / run_id / "alive.lock"

@@ -1,11 +1,16 @@
 """The job that refreshes the delay board, and its schedule."""
 
+from collections.abc import Callable
+from typing import Any
+
 import dagster as dg
 
 from offblock.base import clock
+from offblock.base.errors import OffblockError
 from offblock.base.home import Home
+from offblock.defs import liveness
 from offblock.lifecycle.models import registry
-from offblock.records import lock, runlog
+from offblock.records import ledger, lock
 
 UNFINISHED = [
     dg.DagsterRunStatus.QUEUED,
@@ -14,12 +19,26 @@ UNFINISHED = [
 ]
 
 
-def build(home: Home) -> dg.Definitions:
-    @dg.op(description="Scores the board again as of now, with the champion as it is.")
-    def refresh_board(context: dg.OpExecutionContext) -> None:
+def job(home: Home, say: Callable[[str], None] = lambda message: None) -> dg.JobDefinition:
+    @dg.op(
+        description="Scores the board again, with the champion as it is.",
+        config_schema={"as_of": dg.Field(str, default_value="", description="Empty means now.")},
+    )
+    def refresh_board(context: dg.OpExecutionContext) -> str:
         from offblock.products.delay.rescore import rescore
 
-        context.log.info(rescore(home, clock.parse_as_of(None)))
+        as_of = clock.parse_as_of(context.op_config["as_of"])
+        try:
+            with liveness.alive(context.instance, context.run_id):
+                note, published = rescore(home, as_of, say)
+        except OffblockError as error:
+            raise dg.Failure(str(error), allow_retries=False) from None
+        for name, rows in published.items():
+            shown = {"as of": f"{as_of:%Y-%m-%d %H:%M:%S} UTC", "note": f"Rescored. {note}"}
+            metadata: dict[str, Any] = {"dagster/row_count": rows, **shown}
+            context.log_event(dg.AssetMaterialization(name.split("."), metadata=metadata))
+        context.log.info(note)
+        return note
 
     @dg.job(
         description="Refresh the delay board, with no training.",
@@ -28,14 +47,18 @@ def build(home: Home) -> dg.Definitions:
     def rescore() -> None:
         refresh_board()
 
+    return rescore
+
+
+def build(home: Home) -> dg.Definitions:
     @dg.schedule(
-        job=rescore,
+        job_name="rescore",
         cron_schedule="*/15 * * * *",
         default_status=dg.DefaultScheduleStatus.RUNNING,
         description="Skips its turn while anything else is writing or waiting to.",
     )
     def every_15_minutes(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        last = next(iter(runlog.recent(home, 1)), None)
+        last = ledger.last_night(home)
         if not registry.champions(home, "delay") or (last and last.is_as_of_given):
             return dg.SkipReason("This home has no live board.")
         if holder := lock.holder(home):
@@ -44,4 +67,4 @@ def build(home: Home) -> dg.Definitions:
             return dg.SkipReason("Another run is about to start.")
         return dg.RunRequest()
 
-    return dg.Definitions(jobs=[rescore], schedules=[every_15_minutes])
+    return dg.Definitions(jobs=[job(home)], schedules=[every_15_minutes])

@@ -9,25 +9,40 @@ from typing import Any
 import dagster as dg
 
 from offblock.base import airports, clock, cluster
+from offblock.base.errors import OffblockError
 from offblock.base.home import Home
-from offblock.defs.history import forget_old_runs
+from offblock.defs import liveness, sources
+from offblock.defs.assets import op_name
+from offblock.defs.specs import name_of
+from offblock.defs.user_definitions import FILE
+from offblock.warehouse.project import PROJECT
 from offblock.warehouse.run import Run
+from offblock.workflows import night
+from offblock.workflows.steps import all_steps
 
-FIRST_PARTITION_TAG = "dagster/asset_partition_range_start"
-LAST_PARTITION_TAG = "dagster/asset_partition_range_end"
 AS_OF_TAG = "offblock/as_of"
-
+Event = dg.DagsterEventType
 # The command line adds itself here while it runs a job in its own process, to show progress.
 listeners: list[Callable[[str], None]] = []
 
 
+def say(message: str) -> None:
+    for listener in listeners:
+        listener(message)
+
+
 def run_resource(home: Home) -> dg.ResourceDefinition:
+    def text(description: str) -> dg.Field:
+        return dg.Field(str, default_value="", description=description)
+
     @dg.resource(
         description="The as-of time and the writer lock, held from the first step to the last.",
         config_schema={
-            "as_of": dg.Field(str, default_value="", description="An ISO time. Empty means now."),
+            "as_of": text("An ISO time. Empty means now, or for part of a task, its last build's."),
             "airports": dg.Field([str], default_value=[], description="IATA codes to forecast."),
-            "command": dg.Field(str, default_value="run", description="`run` or `build`."),
+            "full_refresh": dg.Field(bool, default_value=False, description="Rebuild every day."),
+            "first_day": text("With `last_day`, days to rebuild even if nothing changed."),
+            "last_day": text("The last of those days."),
             "home": dg.Field(str, default_value=str(home.root)),
         },
     )
@@ -35,14 +50,9 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
         assert context.run and context.instance
         this = run_of(context.resource_config, context.run, context.instance)
         # On a cluster this is one step's process, and the executor holds the writer lock.
-        with (
-            this.taking_turns()
-            if cluster.is_enabled(this.home)
-            else writing(this, context.instance)
-        ):
+        is_step = cluster.is_enabled(this.home)
+        with this.taking_turns() if is_step else writing(this, context.instance):
             yield this
-            # Collecting moves the as-of on to include what it fetched.
-            context.instance.add_run_tags(this.run_id, {AS_OF_TAG: clock.iso(this.as_of)})
 
     return run
 
@@ -50,19 +60,13 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
 def run_of(config: Mapping[str, Any], record: dg.DagsterRun, instance: dg.DagsterInstance) -> Run:
     """The process that takes the writer lock fixes the as-of time for the others."""
     stored = instance.get_run_by_id(record.run_id) or record
-    as_of = clock.parse_as_of(config["as_of"] or stored.tags.get(AS_OF_TAG))
-
-    def say(message: str) -> None:
-        for listener in listeners:
-            listener(message)
-
     return Run(
         Home(Path(config["home"])),
-        as_of,
-        config["command"],
+        clock.parse_as_of(config["as_of"] or stored.tags.get(AS_OF_TAG)),
         tuple(airports.find(code).iata for code in config["airports"]),
         is_as_of_given=bool(config["as_of"]),
-        forced_days=_backfilled_days(record),
+        full_refresh=config["full_refresh"],
+        forced_days=_days(config["first_day"], config["last_day"]),
         say=say,
         run_id=record.run_id,
     )
@@ -70,15 +74,51 @@ def run_of(config: Mapping[str, Any], record: dg.DagsterRun, instance: dg.Dagste
 
 @contextmanager
 def writing(run: Run, instance: dg.DagsterInstance) -> Iterator[None]:
-    with run.writing():
+    planned = instance.all_logs(run.run_id, Event.ASSET_MATERIALIZATION_PLANNED)
+    assets = [name_of(entry.get_dagster_event().asset_key) for entry in planned]  # type: ignore[arg-type]
+    with liveness.alive(instance, run.run_id), night.running(run, assets):
         instance.add_run_tags(run.run_id, {AS_OF_TAG: clock.iso(run.as_of)})
+        sources.report_collected(run.home, instance)
         yield
-    forget_old_runs(instance)
+        own = {op_name(step): step.task for step in all_steps(run.home, run.project)}
+        for op, cause in failures(instance, run.run_id).items():
+            if op in own:
+                night.fail(run, own[op], cause)
+            else:
+                is_named = cause.startswith("project/")
+                night.fail(run, PROJECT, cause if is_named else f"{op} in project/{FILE}: {cause}")
 
 
-def _backfilled_days(run: dg.DagsterRun) -> tuple[date, ...]:
-    """A night's own partition needs no forcing: it is rebuilt if its data has changed."""
-    first, last = (run.tags.get(tag) for tag in (FIRST_PARTITION_TAG, LAST_PARTITION_TAG))
-    if not first or not last or first == last:
+def failures(instance: dg.DagsterInstance, run_id: str) -> dict[str, str]:
+    """Why each step of a run failed, or which of its checks gave an error."""
+    found: dict[str, str] = {}
+    for entry in instance.all_logs(run_id, {Event.STEP_FAILURE, Event.ASSET_CHECK_EVALUATION}):
+        data: Any = entry.get_dagster_event().event_specific_data
+        if entry.dagster_event_type == Event.STEP_FAILURE:
+            found.setdefault(str(entry.step_key), cause_of(data.error))
+        elif not data.passed and data.severity == dg.AssetCheckSeverity.ERROR:
+            found[str(entry.step_key)] = data.description or f"The check {data.check_name} failed."
+    return found
+
+
+def cause_of(error: Any) -> str:
+    """The innermost message of an error that Dagster has recorded."""
+    while error.cause:
+        error = error.cause
+    is_for_users = error.cls_name.endswith(
+        ("Failure", "OffblockError", "NotBuiltError", "BusyError")
+    )
+    return str(error.message.partition(": ")[2] if is_for_users else error.message).strip()
+
+
+def _days(first: str, last: str) -> tuple[date, ...]:
+    if not (first or last):
         return ()
-    return tuple(clock.days_between(date.fromisoformat(first), date.fromisoformat(last)))
+    try:
+        span = date.fromisoformat(first), date.fromisoformat(last)
+    except ValueError:
+        raise OffblockError(
+            "Give both the first and the last day to rebuild, like 2015-08-20."
+        ) from None
+    clock.require_in_order(*span)
+    return tuple(clock.days_between(*span))

@@ -1,5 +1,6 @@
 """Each source as an asset. A sensor polls it, since a run takes too long to start."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -7,25 +8,41 @@ from zoneinfo import ZoneInfo
 import dagster as dg
 
 from offblock.base import clock, settings
+from offblock.base.errors import OffblockError
 from offblock.base.home import Home
+from offblock.defs import bts, liveness
 from offblock.defs.history import FINISHED
 from offblock.ingest import config, poll_state, polling
 from offblock.ingest.client.service import Service
 from offblock.ingest.sources import all_services
-from offblock.records import lock, runlog
-from offblock.workflows.health.nightly import MISSED_AFTER
+from offblock.records import ledger, lock
 
 # Dagster gives a tick 60 seconds, and a pull can take 30.
 SECONDS_TO_START_PULLS = 10
 # The event log hears of a source this often, not of every poll.
-REPORT_EVERY = timedelta(minutes=30)
+REPORT_EVERY = timedelta(hours=1)
 CATCH_UP_TAG = "offblock/catch_up"
 MOST_TRIES_A_DAY = 3
 
 
 def build(home: Home) -> dg.Definitions:
     parts = [_source(home, service) for service in all_services().values()]
-    return dg.Definitions.merge(*parts, dg.Definitions(sensors=[_catch_up(home)]))
+    return dg.Definitions.merge(
+        *parts, dg.Definitions(sensors=[_catch_up(home), liveness.dead_runs])
+    )
+
+
+def report_collected(home: Home, instance: dg.DagsterInstance) -> None:
+    """Tell Dagster of what commands and the nightly run have fetched, outside the sources' jobs."""
+    with suppress(OffblockError):  # A fault in the settings fails the task that meets it.
+        for source in config.enabled(home):
+            key, state = dg.AssetKey(["sources", source.name]), poll_state.read(home, source.name)
+            pulled = [past.last_at for past in state.attempts.values() if not past.is_problem]
+            told = instance.get_latest_materialization_event(key)
+            if pulled and (not told or told.timestamp < max(pulled).timestamp()):
+                shown = {"last pulled": clock.iso(max(pulled))}
+                instance.report_runless_asset_event(dg.AssetMaterialization(key, metadata=shown))
+        bts.report_loaded(home, instance)
 
 
 def _find(home: Home, name: str) -> config.Source | None:
@@ -38,22 +55,24 @@ def _source(home: Home, service: Service[Any]) -> dg.Definitions:
     source, nightly = _find(home, name), settings.load(home)
     period = service.period(source.options if source else service.settings_model())
 
+    described = f"{service.title} Replies are stored as received."
+    metadata = {"terms": service.terms}
+
     @dg.asset(
         key=key,
-        description=f"{service.title} Replies are stored as received.",
+        description=described,
         group_name="sources",
         kinds={"python"},
-        metadata={"terms": service.terms, "feeds": f"raw.{service.table}"},
+        metadata=metadata,
         freshness_policy=dg.FreshnessPolicy.time_window(
             polling.longest_silence(period) + 2 * REPORT_EVERY
-        )
-        if source
-        else None,
+        ),
         output_required=False,
     )
-    def asset() -> Any:
+    def asset(context: dg.AssetExecutionContext) -> Any:
         if current := _find(home, name):
-            polling.poll(current)
+            with liveness.alive(context.instance, context.run.run_id):
+                polling.poll(current)
             attempts = poll_state.read(home, name).attempts
             if faults := [f"{k}: {past.note}" for k, past in attempts.items() if past.is_problem]:
                 raise dg.Failure("\n".join(faults), allow_retries=False)
@@ -91,6 +110,9 @@ def _source(home: Home, service: Service[Any]) -> dg.Definitions:
         event = dg.AssetMaterialization(key, metadata={"pulls": summary})
         return dg.SensorResult(asset_events=[event], cursor=clock.iso(clock.now()))
 
+    if not source:
+        off = bts.switched_off(name, f"sources.{name}", described, metadata)
+        return dg.Definitions(assets=[off], sensors=[sensor])
     return dg.Definitions(assets=[asset], jobs=[job], schedules=[schedule], sensors=[sensor])
 
 
@@ -105,8 +127,12 @@ def _catch_up(home: Home) -> dg.SensorDefinition:
         now, sources = clock.now(), config.enabled(home)
         if not sources or not all(map(polling.has_tried_everything, sources)):
             return dg.SkipReason("There is no source, or the first pulls are under way.")
-        last = next((e for e in runlog.recent(home, 500) if e.command == "run"), None)
-        if last and last.finished_at and now - datetime.fromisoformat(last.as_of) < MISSED_AFTER:
+        last = ledger.last_night(home)
+        if (
+            last
+            and last.finished_at
+            and now - datetime.fromisoformat(last.as_of) < ledger.MISSED_AFTER
+        ):
             return dg.SkipReason("No night was missed.")
         if holder := lock.holder(home):
             return dg.SkipReason(f"Waiting for {holder}.")
@@ -115,6 +141,6 @@ def _catch_up(home: Home) -> dg.SensorDefinition:
         tags = {CATCH_UP_TAG: day}
         ended = context.instance.get_runs_count(dg.RunsFilter(statuses=FINISHED, tags=tags))
         key = f"{day} try {min(ended + 1, MOST_TRIES_A_DAY)}"
-        return dg.RunRequest(run_key=key, partition_key=day, tags=tags)
+        return dg.RunRequest(run_key=key, tags=tags)
 
     return catch_up

@@ -14,6 +14,7 @@ TASKS = {
     "delay": "Departure delay",
     "load_factor": "Load factor",
     "booking_time": "Booking time",
+    "project": "Your project",
 }
 
 

@@ -6,11 +6,9 @@ from datetime import datetime, timedelta
 from offblock.base.errors import OffblockError
 from offblock.pages import formats
 from offblock.pages.visit import Row, Visit
-from offblock.products.task import CORE
-from offblock.records import runlog
-from offblock.workflows.health import nightly
+from offblock.records import ledger
 
-NIGHTLY = nightly.MISSED_AFTER, nightly.IF_MISSED
+NIGHTLY = ledger.MISSED_AFTER, ledger.IF_MISSED
 # The board is rescored every 15 minutes, except while a run is writing.
 RESCORED = timedelta(hours=1), "Run `offblock rescore`, or leave `offblock ui` up to do so."
 
@@ -38,7 +36,7 @@ def of(
     builds = [build for name, build in visit.builds.items() if task in (None, name)]
     live = [build for build in builds if build["status"] != "skipped"]
     times = [(task and build["scores_as_of_at"]) or build["as_of_at"] for build in live or builds]
-    as_of = as_of or min(times, default=None)
+    as_of = as_of or min(filter(None, times), default=None)
     warnings = []
     most, remedy = cadence
     if is_stale := bool(live and as_of and visit.now - as_of > most):
@@ -49,18 +47,20 @@ def of(
         for build in live
         if build["status"] == "degraded"
     ]
-    return Standing(as_of, is_stale, is_simulated, warnings + _run_troubles(visit, task))
+    return Standing(as_of, is_stale, is_simulated, warnings + _problems(visit, task))
 
 
-def _run_troubles(visit: Visit, task: str | None) -> list[str]:
+def _problems(visit: Visit, task: str | None) -> list[str]:
+    """From the ledger, which knows of a failure even if nothing more could be published."""
     try:
-        entries = runlog.recent(visit.home)
+        standing = ledger.standing(visit.home)
     except OffblockError as error:
         return [str(error)]
-    interruption = nightly.interruption(visit.home, entries[0]) if entries else None
-    return ([interruption] if interruption else []) + [
-        f"{formats.task(name)} failed in the last run, so this is the last good version. "
-        f"`offblock status` says more. {cause.partition(chr(10))[0]}"
-        for name, cause in nightly.failures(entries)
-        if task is None or name in (task, CORE)
-    ]
+    warnings = []
+    for name, result in standing.items():
+        if result.status == "failed" and task in (None, name):
+            warnings.append(
+                f"{formats.task(name)} failed in its last run, so this is the last good version. "
+                f"`offblock status` says more. {result.note.partition(chr(10))[0]}"
+            )
+    return warnings

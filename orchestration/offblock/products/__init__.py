@@ -1,5 +1,6 @@
-"""The questions that Offblock answers. Each is a package whose `task.py` has a `TASK`.
+"""The questions that Offblock answers, a package each.
 
-A task owns the dbt models in the folders of its name. Tasks fail apart: each is built, checked,
-trained, scored and published by itself, after `core`, which holds the flights and the weather.
+A product may have a `task.py` with a `TASK`, which owns the dbt folders of its name, a
+`commands.py` with a Typer `app` and `backtest`, and a `pages.py` with `ROUTES`. Each is found by
+its place.
 """

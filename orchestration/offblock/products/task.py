@@ -1,62 +1,105 @@
-"""What a task supplies to the pipeline."""
+"""What a product supplies to the nightly job."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 from offblock.base.discovery import discover
 from offblock.base.home import Home
+from offblock.ingest.batches import all_batches
+from offblock.lifecycle.monitors.base import Watch
+from offblock.records.ledger import Result, Status
+from offblock.warehouse import declarations, raw
 from offblock.warehouse.connection import Connection
+from offblock.warehouse.project import CORE, PROJECT
 from offblock.warehouse.run import Run
+from offblock.warehouse.spans import Split
 
-CORE = "core"
+Metadata = dict[str, Any]
+"""What to show of an asset. A function stands for Markdown, which is made only if it is shown."""
+
+
+@dataclass(frozen=True)
+class Asset:
+    """Something that Python makes. `name` and `reads` are dotted, like `marts.delay_board`."""
+
+    name: str
+    reads: tuple[str, ...] = ()
+    description: str = ""
+    """Left out for a declared table."""
+    table: str = ""
+    """The table that holds it, if that has another name."""
+
+
+@dataclass(frozen=True)
+class Training:
+    """Models that train as one step, which on a cluster runs beside the others."""
+
+    name: str
+    assets: tuple[Asset, ...]
+    work: Callable[[Run, Collection[str]], Mapping[str, Metadata]]
+    """Trains the named assets. Gives the metadata of each that it could."""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a step tells the user, and Dagster as metadata."""
+    """What scoring tells the user."""
 
     note: str = ""
-    metrics: dict[str, float | int | str] = field(default_factory=dict)
-    is_degraded: bool = False
-    """The answer is published but incomplete, and the command exits non-zero."""
+    metrics: Metadata = field(default_factory=dict)
+    status: Status = "published"
 
 
 class Task:
+    """The base has dbt models and no more. Its steps are listed in `workflows/steps.py`."""
+
     name: str
-    has_model = True
-    domains: tuple[str, ...] = ()
-    """The day domains whose models this task builds. See `offblock.warehouse.days`."""
+    batch_sources: tuple[str, ...] = ()
+    """The kinds of batch that fill its raw tables."""
+    inputs: tuple[Asset, ...] = ()
+    """What `read` makes, besides the raw tables."""
+    scores: tuple[Asset, ...] = ()
+    """What `score` makes."""
+    split: Split | None = None
+    watches: Sequence[Watch] = ()
+
+    @property
+    def readings(self) -> tuple[Asset, ...]:
+        """All that `read` makes."""
+        return (*(Asset(t.qualified) for t in declarations.raw_tables(self.name)), *self.inputs)
 
     def collect(self, run: Run) -> None:
-        """Take in new data, before the raw tables are brought up to date."""
+        """Take new data into the records, before any step of a whole night."""
+
+    def read(self, run: Run, con: Connection, names: Collection[str]) -> None:
+        """Bring the named raw tables and `inputs` up to date with the records."""
+        if wanted := [t for t in declarations.raw_tables(self.name) if t.qualified in names]:
+            own = [batch for batch in all_batches(run.home) if batch.source in self.batch_sources]
+            raw.sync(run.home, con, own, wanted)
 
     def skip_reason(self, run: Run, con: Connection) -> str | None:
-        """Why there is nothing to do, once `core` is built. That is not a failure."""
+        """Why there is nothing to build. That is not a failure."""
         return None
 
     def plan(self, run: Run, con: Connection) -> None:
-        """Fill the `control` tables that this task's dbt models read."""
+        """Fill the `control` tables that its dbt models read, and give each day its version."""
 
-    def parts(self, home: Home) -> Sequence[str]:
-        """Names of models that train apart, each as a step of its own, before `train`."""
+    def trainings(self, home: Home) -> Sequence[Training]:
+        """The last one makes `models.<task>`."""
         return ()
 
-    def train_part(self, run: Run, part: str) -> Outcome:
-        raise NotImplementedError
-
-    def train(self, run: Run) -> Outcome:
-        """Bring the champion up to date, and write the marts declared `written_by: train`."""
-        raise NotImplementedError
-
     def score(self, run: Run) -> Outcome:
-        """Issue predictions, and write the marts declared `written_by: score`."""
+        """Issue predictions, and write the marts in `scores`."""
         raise NotImplementedError
 
-    def after_publish(self, run: Run) -> None:
-        """Hand the published scores on."""
+    def hand_off(self, run: Run, result: Result | None) -> None:
+        """Pass on how a run that scores has fared. With no result, it has only begun."""
 
 
+@cache
 def all_tasks() -> dict[str, Task]:
-    """By name, `core` first."""
+    """By name, with `core` first and the user's project last."""
     found = discover("offblock.products", "TASK", "task")
-    return {task.name: task for task in sorted(found, key=lambda task: task.name != CORE)}
+    found.sort(key=lambda task: (task.name != CORE, task.name == PROJECT))
+    return {task.name: task for task in found}

@@ -10,10 +10,9 @@ from datetime import datetime
 import duckdb
 
 from offblock.base import clock
-from offblock.warehouse import declarations
 from offblock.warehouse.connection import Connection, literal, records, scalar
 from offblock.warehouse.run import Run
-from offblock.warehouse.sandbox import Sandbox, sandbox
+from offblock.warehouse.sandbox import Sandbox, SandboxError, sandbox
 from offblock_expectations.declarations import Table
 from offblock_expectations.findings import Finding, show_rows
 
@@ -23,22 +22,20 @@ SUBJECTS_PER_CUTOFF = 1500
 SHOWN_ROWS = 3
 
 
-def feature_marts(task: str) -> list[Table]:
-    return [table for table in declarations.marts(task) if table.requests]
-
-
 def audit(run: Run, task: str, cutoffs: int) -> list[Finding]:
     """Audit each feature mart of a task at a sample of its cutoffs, drawn afresh each as-of."""
     findings: list[Finding] = []
-    marts = feature_marts(task)
+    marts = run.project.feature_marts(task)
     for requests in sorted({str(table.requests) for table in marts}):
         group = [table for table in marts if table.requests == requests]
         try:
-            with sandbox(run.home) as box:
+            with sandbox(run) as box:
                 findings += _audit(box, f"features.{requests}", group, cutoffs, run.as_of)
-        except duckdb.Error as error:
+        except (duckdb.Error, SandboxError) as error:
             detail = f"{error}\nFeature models may read only fct_ tables and reference tables."
-            findings += [Finding(t.name, CONTRACT, RULE, "crashed", detail) for t in group]
+            findings += [
+                Finding(t.name, CONTRACT, RULE, "crashed", detail, file=t.file) for t in group
+            ]
     return findings
 
 
@@ -68,7 +65,9 @@ def _audit(
     passed = f"{scalar(con, 'select count(*) from asked'):,} subjects at {len(cutoffs)} cutoffs"
     for table, found in faults.items():
         detail = "\n".join(found) or passed
-        yield Finding(table.name, CONTRACT, RULE, "failed" if found else "passed", detail)
+        yield Finding(
+            table.name, CONTRACT, RULE, "failed" if found else "passed", detail, file=table.file
+        )
 
 
 def _sample(

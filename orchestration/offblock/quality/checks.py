@@ -1,55 +1,89 @@
 """Runs a task's contracts and leak audit on the rows that are about to be published."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 from pathlib import Path
 
 from offblock.base import store
 from offblock.quality import audit, gate
-from offblock.warehouse import declarations, tables
+from offblock.warehouse import build, declarations, tables
+from offblock.warehouse.build import NotBuiltError
+from offblock.warehouse.connection import Connection, existing, records
 from offblock.warehouse.publish import unpublished_rows
 from offblock.warehouse.run import Run
 from offblock_expectations.declarations import KNOWN_WHEN, Table
 from offblock_expectations.findings import Finding
+from offblock_expectations.suites import CONTRACTS
 
 NIGHTLY_CUTOFFS = 2
-
-
-def contracted(task: str) -> list[Table]:
-    """The marts that exist before training, and so can block it."""
-    return [table for table in declarations.marts(task) if table.written_by in (None, "plan")]
 
 
 def docs_folder(run: Run, task: str) -> Path:
     return run.home.reports / "data-docs" / task
 
 
-def check(run: Run, task: str, *, with_audit: bool = True) -> list[Finding]:
-    """Every finding. Unless one blocks, the task may go on to train, score and publish."""
+def check(run: Run, task: str, wanted: Collection[tuple[str, str]]) -> list[Finding]:
+    """Run the wanted contracts, each given as a table and a name. The gate learns how they did."""
     from offblock_expectations.validation import validate
 
-    with run.step(task, "checking contracts"), run.connect() as con:
-        gate.unmark(con, task, "checks")
-        gate.require(con, task, "build")
-        queries = unpublished_rows(run.home, con, contracted(task))
-        store.remove(docs_folder(run, task))
-        findings = validate(con, queries, docs_folder(run, task))
-    if with_audit and audit.feature_marts(task):
-        with run.step(task, "auditing for leaks"):
-            findings += audit.audit(run, task, NIGHTLY_CUTOFFS)
-    notable = [asdict(finding) for finding in findings if finding.status != "passed"]
-    run.note(findings={task: notable})
-    if blocking := [finding for finding in findings if finding.blocks]:
-        run.report(task, "failed", "\n".join(map(str, blocking)))
-        return findings
+    contracts = gate.contracts(run.project, task)
+    validated = [t for t in contracts if any((t.qualified, name) in wanted for name in CONTRACTS)]
     with run.connect() as con:
-        rows = [{**asdict(finding), "checked_at": run.as_of} for finding in findings]
-        tables.write_shared(con, "marts.check_results", task, rows)
-        tables.write_shared(con, "marts.availability_audit", task, _availability(task))
-        gate.mark(con, task, "checks")
+        if missing := {table for table, _ in wanted} - existing(con):
+            raise NotBuiltError(f"{min(missing)} is not built, so it cannot be checked.")
+        # The site is rendered whole, so a check of some marts leaves it as it is.
+        docs = docs_folder(run, task) if len(validated) == len(contracts) else None
+        if docs:
+            store.remove(docs)
+        findings = validate(con, unpublished_rows(run.home, con, validated), docs)
+    # A leak is looked for only in tables that have their keys, or the audit could not run.
+    if any(name == audit.CONTRACT for _, name in wanted) and not any(f.blocks for f in findings):
+        run.say(f"{task}: auditing for leaks")
+        findings += audit.audit(run, task, NIGHTLY_CUTOFFS)
+
+    with run.connect() as con:
+        con.execute("begin")
+        for table, names in contracts.items():
+            for name in names:
+                if own := [f for f in findings if (f.mart, f.contract) == (table.name, name)]:
+                    gate.mark_check(run, con, table, name, not any(f.blocks for f in own))
+        keep(run, con, task, findings)
+        tables.write_shared(con, "marts.availability_audit", task, _availability(run, task))
+        con.execute("commit")
     return findings
 
 
-def _availability(task: str) -> list[dict[str, object]]:
+def keep(run: Run, con: Connection, task: str, findings: Collection[Finding]) -> None:
+    """Put findings in place of those checks' earlier ones, and drop checks that no longer exist."""
+    contracts = gate.contracts(run.project, task)
+    known = {(table.name, name) for table, names in contracts.items() for name in names}
+    tests = {test.name for test in run.project.tests if test.task == task}
+    replaced = {(finding.mart, check_name(finding)) for finding in findings}
+    rows = [
+        row
+        for row in records(con, "from marts.check_results where task = ?", task)
+        for name in [row["rule"] if row["contract"] == build.CONTRACT else row["contract"]]
+        if (row["mart"], name) not in replaced and ((row["mart"], name) in known or name in tests)
+    ]
+    rows += [{**asdict(finding), "checked_at": run.as_of} for finding in findings]
+    names = declarations.mart("check_results").column_names
+    tables.write_shared(
+        con, "marts.check_results", task, [{n: r.get(n) for n in names} for r in rows]
+    )
+
+
+def kept(con: Connection, task: str) -> list[Finding]:
+    """The latest finding of each of a task's rules and tests."""
+    query = "select mart, contract, rule, status, detail from marts.check_results where task = ?"
+    return [Finding(**row) for row in records(con, query, task)]
+
+
+def check_name(finding: Finding) -> str:
+    """The check that a finding counts toward: its contract, or the dbt test itself."""
+    return finding.rule if finding.contract == build.CONTRACT else finding.contract
+
+
+def _availability(run: Run, task: str) -> list[dict[str, object]]:
     return [
         {
             "mart": table.name,
@@ -60,7 +94,7 @@ def _availability(task: str) -> list[dict[str, object]]:
             "reason": _reason(table, column.name, column.is_known_in_time),
             "description": column.description,
         }
-        for table in declarations.marts(task)
+        for table in run.project.marts(task)
         for column in table.columns
     ]
 

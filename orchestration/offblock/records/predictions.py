@@ -1,13 +1,14 @@
 """Issued predictions: one Parquet file for each issue, never rewritten."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from offblock.base import clock, store
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
+from offblock.records import ledger
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,6 +60,17 @@ def issue(home: Home, task: str, as_of: datetime, rows: "pd.DataFrame") -> Issue
     with store.atomically(path) as scratch:
         pq.write_table(table, scratch, compression="zstd")
     return Issue(issue_id, path)
+
+
+def require_may_issue(home: Home, as_of: datetime) -> None:
+    """Predictions only move forward, so one from the future would stop every night until then."""
+    require_forward(home, as_of)
+    is_future = as_of > clock.now() + timedelta(minutes=1)
+    if is_future and not all(entry.is_as_of_given for entry in ledger.recent(home)):
+        raise OffblockError(
+            f"{clock.iso(as_of)} has not come yet, and this home runs by the clock. To look "
+            "ahead, set OFFBLOCK_HOME to a new folder and load the same files there."
+        )
 
 
 def require_forward(home: Home, as_of: datetime) -> None:

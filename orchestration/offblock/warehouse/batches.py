@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from datetime import date, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -80,8 +81,15 @@ def parquet_list(paths: list[Path]) -> str:
     return f"[{', '.join(literal(glob.escape(str(p))) for p in paths)}], hive_partitioning = false"
 
 
+@cache
+def parser_version() -> str:
+    """Changes with the parsers, and with the columns that they fill."""
+    shapes = map(declarations.shape, declarations.raw_tables())
+    return code_version.digest(code_version.of_parsers(), *shapes)
+
+
 def folder_of(home: Home, batch: Batch) -> Path:
-    return home.warehouse / "parsed" / f"{code_version.of_parsers()}-{batch.batch_id}"
+    return home.warehouse / "parsed" / f"{parser_version()}-{batch.batch_id}"
 
 
 def parsed(home: Home, batch: Batch) -> list[Part]:

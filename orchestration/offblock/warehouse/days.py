@@ -1,7 +1,8 @@
 """Decides which days of a growing table to rebuild.
 
-A *domain* gives each day a version: a hash of all that the day is built from. dbt deletes and
-rebuilds exactly the stale days, so a table built night by night equals one built at once.
+A *domain* gives each day a version: a hash of the data that the day is built from. Each table notes
+the version that each of its days has. dbt deletes and rebuilds exactly the days that differ, so a
+table built night by night equals one built at once.
 """
 
 from collections.abc import Collection, Mapping
@@ -10,54 +11,50 @@ from datetime import date
 from offblock.warehouse import tables
 from offblock.warehouse.connection import Connection
 
-# Added to the domain of a stale day that is kept from dbt until its turn.
-WAITING = " waiting"
+Versions = dict[date, str]
+# The version of a day whose rows cannot be trusted. It equals no other, so the day is stale.
+UNFINISHED = ""
 
 
-def versions(con: Connection, domain: str) -> dict[date, str]:
-    """The version that each day has, or will have once its stale days are rebuilt."""
+def plan(con: Connection, domain: str, wanted: Mapping[date, str]) -> None:
+    con.execute("begin")
+    con.execute("delete from control.day_versions where domain = ?", [domain])
+    rows = [{"domain": domain, "day": day, "version": version} for day, version in wanted.items()]
+    tables.append(con, "control.day_versions", rows)
+    con.execute("commit")
+
+
+def planned(con: Connection, domain: str) -> Versions:
     query = "select day, version from control.day_versions where domain = ?"
     return dict(con.execute(query, [domain]).fetchall())
 
 
-def stale(con: Connection, domain: str) -> set[date]:
-    query = "select day from control.stale_days where domain in (?, ?)"
-    return {day for (day,) in con.execute(query, [domain, domain + WAITING]).fetchall()}
+def built(con: Connection, name: str) -> Versions:
+    query = "select day, version from control.built_days where name = ?"
+    return dict(con.execute(query, [name]).fetchall())
 
 
-def narrow(
-    con: Connection, domains: Collection[str], first: date = date.min, last: date = date.max
+def differing(these: Mapping[date, str], those: Mapping[date, str]) -> set[date]:
+    """The days that are new, changed or gone."""
+    return {day for day in {*these, *those} if these.get(day) != those.get(day)}
+
+
+def record(
+    con: Connection, name: str, these: Collection[date], versions: Mapping[date, str]
 ) -> None:
-    """Show dbt only the stale days from `first` to `last`. The others stay stale."""
-    con.execute(
-        """update control.stale_days
-        set domain = replace(domain, $1, '') || if(day between $2 and $3, '', $1)
-        where replace(domain, $1, '') in $4""",
-        [WAITING, first, last, list(domains)],
-    )
-
-
-def plan(
-    con: Connection, domain: str, wanted: Mapping[date, str], forced: Collection[date] = ()
-) -> set[date]:
-    """Mark the days that are new, changed, gone or `forced`. Returns all that are now stale."""
-    narrow(con, [domain])
-    built, unfinished = versions(con, domain), stale(con, domain)
-    changed = {day for day in {*built, *wanted} if built.get(day) != wanted.get(day)}
-    changed |= wanted.keys() & set(forced)
+    """Note the versions that these days of a table now have. One with none is gone."""
     con.execute("begin")
-    con.execute(
-        "delete from control.day_versions where domain = ? and day in (select unnest(?::date[]))",
-        [domain, list(changed)],
-    )
-    rows = [{"domain": domain, "day": d, "version": wanted[d]} for d in changed if d in wanted]
-    tables.append(con, "control.day_versions", rows)
-    rows = [{"domain": domain, "day": day} for day in changed - unfinished]
-    tables.append(con, "control.stale_days", rows)
+    query = "delete from control.built_days where name = ? and day in (select unnest(?::date[]))"
+    con.execute(query, [name, list(these)])
+    rows = [
+        {"name": name, "day": day, "version": versions[day]} for day in these if day in versions
+    ]
+    tables.append(con, "control.built_days", rows)
     con.execute("commit")
-    return changed | unfinished
 
 
-def settle(con: Connection, domains: Collection[str]) -> None:
-    """Note that every model of these domains is built. Until then a retry does the same days."""
-    con.execute("delete from control.stale_days where domain in ?", [["", *domains]])
+def choose(con: Connection, scope: Mapping[str, Collection[date]]) -> None:
+    """Tell dbt which days of these domains to rebuild."""
+    con.execute("delete from control.stale_days where domain in ?", [["", *scope]])
+    rows = [{"domain": domain, "day": day} for domain, these in scope.items() for day in these]
+    tables.append(con, "control.stale_days", rows)

@@ -1,7 +1,7 @@
 """Finds a damaged database before anything is built on it.
 
-Reading a whole file takes as long as its history, so a file is *sealed* when a writer leaves it
-in good order, and is read through only if it has changed since, or its seal was broken.
+Reading a whole file takes as long as its history, so a writer that leaves a file in good order
+records its size and time. The file is read through only if those have changed, or a run has failed.
 """
 
 from pathlib import Path
@@ -19,8 +19,8 @@ SCAN_MEMORY = "1GB"
 def is_sound(home: Home, path: Path) -> bool:
     if not path.exists():
         return False
-    seal_file = _seal_file(home, path)
-    if seal_file.exists() and seal_file.read_bytes() == _state(path):
+    stamp_file = _stamp_file(home, path)
+    if stamp_file.exists() and stamp_file.read_bytes() == _state(path):
         return True
     try:
         with connect(memory_limit=SCAN_MEMORY) as con:
@@ -32,7 +32,7 @@ def is_sound(home: Home, path: Path) -> bool:
     except duckdb.Error as error:
         raise_unless_damage(path, error)
         return False
-    seal(home, path)
+    trust(home, path)
     return True
 
 
@@ -47,24 +47,24 @@ def raise_unless_damage(path: Path, error: duckdb.Error) -> None:
         ) from None
 
 
-def seal(home: Home, path: Path) -> None:
-    _seal_file(home, path).write_bytes(_state(path))
+def trust(home: Home, path: Path) -> None:
+    _stamp_file(home, path).write_bytes(_state(path))
 
 
-def reseal(home: Home, path: Path) -> None:
-    """After writing to a sound file, unless its seal was broken meanwhile."""
-    if _seal_file(home, path).exists():
-        seal(home, path)
+def renew(home: Home, path: Path) -> None:
+    """After writing to a sound file, unless it was distrusted meanwhile."""
+    if _stamp_file(home, path).exists():
+        trust(home, path)
 
 
-def break_seals(home: Home) -> None:
+def distrust(home: Home) -> None:
     """After a failure, which damage may have caused, so that the next run looks for it."""
-    for path in home.warehouse.glob("*.seal"):
+    for path in home.warehouse.glob("*.verified"):
         path.unlink(missing_ok=True)
 
 
-def _seal_file(home: Home, path: Path) -> Path:
-    return home.warehouse / f"{path.stem}.seal"
+def _stamp_file(home: Home, path: Path) -> Path:
+    return home.warehouse / f"{path.stem}.verified"
 
 
 def _state(path: Path) -> bytes:

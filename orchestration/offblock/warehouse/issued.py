@@ -2,7 +2,7 @@
 
 import pyarrow.parquet as pq
 
-from offblock.base import code_version, store
+from offblock.base import store
 from offblock.base.home import Home
 from offblock.records import predictions
 from offblock.warehouse import days, declarations, tables
@@ -26,8 +26,6 @@ def sync(home: Home, con: Connection, task: str, name: str) -> None:
         touched = con.execute(
             f"select {table.by_day.column}::date, max(issue_id) {rows} group by 1"
         )
-        code = code_version.of_warehouse()
-        changed = {day: code_version.digest(code, newest) for day, newest in touched.fetchall()}
-        days.plan(con, table.by_day.domain, days.versions(con, table.by_day.domain) | changed)
-        days.settle(con, [table.by_day.domain])
+        changed = dict(touched.fetchall())
+        days.record(con, name, changed, changed)
     con.execute(f"insert into {name} select {columns} {rows}")

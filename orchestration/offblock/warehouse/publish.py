@@ -1,4 +1,4 @@
-"""Publishes one task's marts: update a private copy of the database, then rename it into place."""
+"""Publishes marts: update a private copy of the database, then rename it into place."""
 
 import shutil
 from collections import defaultdict
@@ -8,14 +8,18 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from offblock.base import settings, store
+from offblock.base import code_version, settings, store
 from offblock.base.home import Home
-from offblock.warehouse import days, declarations, integrity, tables
-from offblock.warehouse.connection import Connection, connect, existing, literal
+from offblock.warehouse import days, declarations, integrity, tables, versions
+from offblock.warehouse.connection import Connection, connect, existing, identifier, literal
+from offblock.warehouse.project import Project
 from offblock_expectations.declarations import Table
+from offblock_expectations.suites import rules_of
 
 # Analysts' tools lag behind DuckDB's releases.
 STORAGE_VERSION = "v1.2.0"
+
+Days = defaultdict[str, days.Versions]
 
 
 def unpublished_rows(home: Home, con: Connection, marts: Collection[Table]) -> dict[Table, str]:
@@ -24,51 +28,72 @@ def unpublished_rows(home: Home, con: Connection, marts: Collection[Table]) -> d
     queries = {table: f"select * from work.{table.qualified}" for table in marts}
     for table in marts:
         if table.by_day:
-            changed = _changed(days.versions(con, table.by_day.domain), before[table.name])
+            changed = days.differing(_day_versions(con, table), before[table.name])
             queries[table] += f" where {_on_days(table, changed)}"
     return queries
 
 
-def publish(
-    home: Home,
-    build: Mapping[str, Any],
-    *,
-    keep: Collection[Table] = (),
-    skipped: Collection[Mapping[str, Any]] = (),
-) -> None:
-    """Publish the task of `build`, a row of `marts.builds`, except the tables in `keep`.
+class Draft:
+    """The next published file, with the work file attached."""
 
-    The tasks in `skipped` have no data, so their marts are emptied in the same step.
-    """
-    task = build["task"]
+    def __init__(self, con: Connection, before: Days, built: Mapping[str, days.Versions]) -> None:
+        self.con, self._before, self._built = con, before, built
+
+    def copy(self, table: Table) -> None:
+        """Replace a mart by the work file's. Of a growing one, only the days that differ."""
+        name = f"marts.{identifier(table.name)}"
+        if table.file:
+            self.con.execute(f"create or replace table {name} as from work.{name}")
+        elif table.by_day:
+            _copy_days(self.con, table, self._built[table.name], self._before[table.name])
+        else:
+            tables.create(self.con, table)
+            self.con.execute(f"insert into {name} by name from work.{name}")
+        tables.describe(self.con, table)
+
+    def copy_rows(self, table: Table, task: str) -> None:
+        """Replace a task's rows in a shared mart."""
+        self.keep_others(table, task)
+        name = table.qualified
+        self.con.execute(f"insert into {name} by name from work.{name} where task = ?", [task])
+
+    def keep_others(self, table: Table, task: str) -> None:
+        """Delete a task's rows from a shared mart, and move the others' to today's columns."""
+        name = table.qualified
+        declared = tables.select_declared(table, self.con.sql(f"from {name}").columns)
+        query = f"select {declared} from {name} where task != {literal(task)}"
+        self.write(table, self.con.sql(query).to_arrow_table())
+
+    def write(self, table: Table, rows: Any) -> None:
+        if table.file:
+            self.con.execute(f"drop table if exists marts.{identifier(table.name)}")
+            return
+        tables.write(self.con, table.qualified, rows)
+        tables.describe(self.con, table)
+        self.con.execute("delete from meta.days where mart = ?", [table.name])
+
+
+@contextmanager
+def publishing(home: Home, project: Project) -> Iterator[Draft]:
+    """Yield a copy of what is published, which replaces it if the block succeeds."""
     with connect(home.work_file) as work:
-        versions = {
-            table: days.versions(work, table.by_day.domain)
-            for table in declarations.marts(task)
-            if table.by_day
-        }
+        built = {t.name: _day_versions(work, t) for t in declarations.marts() if t.by_day}
     before = _published_days(home)
     is_sound = integrity.is_sound(home, home.published_file)
     with _replacing(home, home.published_file, start_from_it=is_sound) as con:
         con.execute(f"attach {literal(home.work_file)} as work (read_only)")
         con.execute("begin; create schema if not exists meta")
         con.execute("create table if not exists meta.days (mart text, day date, version text)")
-        present = existing(con)
+        draft, present = Draft(con, before, built), existing(con)
         for table in declarations.marts():
             if table.qualified not in present:
-                tables.create(con, table)
-        for table in declarations.marts(task):
-            if table in versions:
-                _copy_days(con, table, versions[table], before[table.name])
-            elif table not in keep:
-                tables.create(con, table)
-                con.execute(f"insert into {table.qualified} by name from work.{table.qualified}")
-        for row in skipped:
-            for table in declarations.marts(row["task"]):
-                _copy_days(con, table, {}, {})
-        _copy_shared(con, [build, *skipped], keep)
+                draft.write(table, [])
+        removed = [n for n in present - project.tables.keys() if n.startswith("marts.")]
+        for name in () if project.fault else removed:
+            con.execute(f"drop table marts.{identifier(name.removeprefix('marts.'))}")
+        yield draft
         con.execute("commit")
-    integrity.seal(home, home.published_file)
+    integrity.trust(home, home.published_file)
 
 
 def publish_board(home: Home, task: str, scores_id: str, marts: Mapping[str, Any]) -> None:
@@ -76,6 +101,7 @@ def publish_board(home: Home, task: str, scores_id: str, marts: Mapping[str, Any
     with _replacing(home, home.board_file, start_from_it=False) as con:
         for name, rows in marts.items():
             tables.write(con, name, rows)
+            tables.describe(con, declarations.tables()[name])
         con.execute("create schema meta")
         con.execute(
             "create table meta.follows as select ? as task, ? as scores_id", [task, scores_id]
@@ -103,7 +129,7 @@ def _replacing(home: Home, path: Path, *, start_from_it: bool) -> Iterator[Conne
 def _copy_days(
     con: Connection, table: Table, wanted: Mapping[date, str], before: Mapping[date, str]
 ) -> None:
-    changed = _changed(wanted, before)
+    changed = days.differing(wanted, before)
     if before.keys() <= changed:
         tables.create(con, table)
     else:
@@ -116,25 +142,11 @@ def _copy_days(
     tables.append(con, "meta.days", listed)
 
 
-def _copy_shared(
-    con: Connection, builds: Collection[Mapping[str, Any]], keep: Collection[Table]
-) -> None:
-    """Replace these tasks' rows in the shared marts. The others' move to today's columns."""
-    is_own = f"task in ({', '.join(literal(build['task']) for build in builds)})"
-    for table in declarations.marts("shared"):
-        if table in keep:
-            continue
-        name = table.qualified
-        declared = tables.select_declared(table, con.sql(f"from {name}").columns)
-        others = con.sql(f"select {declared} from {name} where not {is_own}").to_arrow_table()
-        tables.write(con, name, others)
-        con.execute(f"insert into {name} by name from work.{name} where {is_own}")
-    for build in builds:
-        tables.append(con, "marts.builds", [dict(build)])
-
-
-def _changed(wanted: Mapping[date, str], before: Mapping[date, str]) -> set[date]:
-    return {day for day in {*wanted, *before} if wanted.get(day) != before.get(day)}
+def _day_versions(con: Connection, table: Table) -> days.Versions:
+    """A day is also checked and published again after a change of its code or its contracts."""
+    code = versions.read(con)[table.qualified].code
+    prefix = code_version.digest(code, declarations.shape(table), rules_of(table))
+    return {day: prefix + version for day, version in days.built(con, table.qualified).items()}
 
 
 def _on_days(table: Table, these: Collection[date]) -> str:
@@ -145,9 +157,9 @@ def _on_days(table: Table, these: Collection[date]) -> str:
     return f"({column}::date in (select unnest([{listed}]::date[])) or {column} is null)"
 
 
-def _published_days(home: Home) -> defaultdict[str, dict[date, str]]:
+def _published_days(home: Home) -> Days:
     """The version of each day, by mart."""
-    found: defaultdict[str, dict[date, str]] = defaultdict(dict)
+    found: Days = defaultdict(dict)
     if integrity.is_sound(home, home.published_file):
         with connect() as con:
             con.execute(f"attach {literal(home.published_file)} as published (read_only)")

@@ -1,13 +1,12 @@
-"""Keeps only the news of each export, for the raw tables that exports state again and again.
+"""Keeps only what each export changes, for the raw tables that exports state again and again.
 
 Each batch is compared once with what the batches before it last said. After a retraction, those
 that followed it are compared anew, so the rows kept depend on the records alone.
 """
 
-import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from pathlib import Path
 
 from offblock.warehouse import declarations, tables
@@ -19,27 +18,41 @@ Files = Mapping[Batch, list[Path]]
 STAMPS = ("batch_id", "loaded_at")
 
 
-def sync(con: Connection, files: Mapping[str, Files]) -> None:
-    """Point each restated table's view at its news. `files` is by raw table."""
+def sync(con: Connection, files: Mapping[str, Files], wanted: Sequence[Table]) -> None:
+    """Point each wanted restated table's view at its changes. `files` is by raw table."""
+    if not any(table.restated for table in wanted):
+        return
+    _create_logs(con)
+    restated = [(table, table.restated) for table in declarations.raw_tables() if table.restated]
+    days = _export_days(con, restated, files)
+    for table, rule in (each for each in restated if each[0] in wanted):
+        own = sorted(files[table.name], key=lambda batch: batch.loaded_at)
+        con.execute(
+            f"""create table if not exists restated.{table.name} as
+            select {tables.select_declared(table)}, null::hugeint as checksum limit 0;
+            create or replace view {table.qualified} as
+            select * exclude (checksum) from restated.{table.name}"""
+        )
+        since = _run_starts(own, days if rule.dated_by else dict.fromkeys(own, date.max))
+        for batch in own[_rewind(con, table, since) :]:
+            _keep_changes(con, table, rule, batch, files[table.name][batch], since[batch])
+
+
+def forget(con: Connection, table: Table) -> None:
+    """Have every batch compared again, after a change of parser."""
+    _create_logs(con)
+    for log in "shown", "compared":
+        con.execute(f"delete from restated.{log} where raw_table = ?", [table.name])
+    con.execute(f"drop table if exists restated.{table.name}")
+
+
+def _create_logs(con: Connection) -> None:
     con.execute(
         """create schema if not exists restated;
         create table if not exists restated.shown (raw_table text, batch_id text, day date);
         create table if not exists restated.compared (
             raw_table text, batch_id text, loaded_at timestamptz, since_id text)"""
     )
-    restated = [(table, table.restated) for table in declarations.raw_tables() if table.restated]
-    days = _export_days(con, restated, files)
-    for table, rule in restated:
-        own = sorted(files[table.name], key=lambda batch: batch.loaded_at)
-        con.execute(
-            f"""create table if not exists restated.{table.name} as
-            select {tables.select_declared(table)}, null::hugeint as said limit 0;
-            create or replace view {table.qualified} as
-            select * exclude (said) from restated.{table.name}"""
-        )
-        since = _run_starts(own, days if rule.dated_by else dict.fromkeys(own, date.max))
-        for batch in own[_rewind(con, table, since) :]:
-            _keep_news(con, table, rule, batch, files[table.name][batch], since[batch])
 
 
 def usable_rows(paths: list[Path]) -> str:
@@ -78,12 +91,14 @@ def _run_starts(own: list[Batch], days: Mapping[Batch, date]) -> dict[Batch, Bat
 
 
 def _rewind(con: Connection, table: Table, since: Mapping[Batch, Batch]) -> int:
-    """Forget all from the first batch that is not as it was. Returns how many stay."""
+    """Drop the first batch whose place has changed, and all after it. Returns how many stay."""
     query = """select batch_id, since_id from restated.compared
         where raw_table = ? order by loaded_at"""
     done = con.execute(query, [table.name]).fetchall()
     wanted = [(batch.batch_id, start.batch_id) for batch, start in since.items()]
-    count = len(list(takewhile(bool, map(operator.eq, done, wanted))))
+    count = 0
+    while count < min(len(done), len(wanted)) and done[count] == wanted[count]:
+        count += 1
     if gone := [batch_id for batch_id, _ in done[count:]]:
         con.execute("begin")
         con.execute(f"delete from restated.{table.name} where batch_id in ?", [gone])
@@ -93,7 +108,7 @@ def _rewind(con: Connection, table: Table, since: Mapping[Batch, Batch]) -> int:
     return count
 
 
-def _keep_news(
+def _keep_changes(
     con: Connection, table: Table, rule: Restated, batch: Batch, paths: list[Path], since: Batch
 ) -> None:
     """A subject that shows the batch's newest day is kept as well, as the export is dated by it."""
@@ -103,16 +118,16 @@ def _keep_news(
     con.execute(
         f"""insert into restated.{table.name} by name
         with stated as (
-            select {key}, sum(hash({content})) as said, max({rule.shows}) as day
+            select {key}, sum(hash({content})) as checksum, max({rule.shows}) as day
             {usable_rows(paths)} group by all
         ), known as (
-            select {key}, arg_max(said, loaded_at) as said from restated.{table.name}
+            select {key}, arg_max(checksum, loaded_at) as checksum from restated.{table.name}
             where loaded_at >= ? group by all
-        ), news as (
-            select {key}, said from stated anti join known using ({key}, said)
-            union (select {key}, said from stated order by day desc nulls last, {key} limit 1)
+        ), changed as (
+            select {key}, checksum from stated anti join known using ({key}, checksum)
+            union (select {key}, checksum from stated order by day desc nulls last, {key} limit 1)
         )
-        from ({usable_rows(paths)}) join news using ({key})""",
+        from ({usable_rows(paths)}) join changed using ({key})""",
         [since.loaded_at],
     )
     row = [table.name, batch.batch_id, batch.loaded_at, since.batch_id]

@@ -4,86 +4,95 @@ Backtests, rescoring and the leak audit all get their features this way, so they
 SQL that dbt runs for training.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from tempfile import TemporaryDirectory
 
-from offblock.base import settings
-from offblock.base.home import Home
-from offblock.warehouse import dbt, declarations, tables
-from offblock.warehouse.connection import Connection, connect, literal, records
+import duckdb
+
+from offblock.base.errors import OffblockError
+from offblock.warehouse import days, tables
+from offblock.warehouse.connection import Connection, connect, identifier, literal
+from offblock.warehouse.nodes import Node
+from offblock.warehouse.project import CORE, Project
+from offblock.warehouse.run import Run
+
+
+class SandboxError(OffblockError):
+    """A model cannot run on the facts alone."""
 
 
 class Sandbox:
     """The work file is attached read-only as `stored`. Tables made here vanish on exit."""
 
-    def __init__(self, home: Home, con: Connection) -> None:
-        self.home = home
+    def __init__(self, project: Project, con: Connection) -> None:
+        self.project = project
         self.con = con
-        self._visible = [
-            f"{row['schema_name']}.{row['table_name']}"
-            for row in records(
-                con,
-                """select schema_name, table_name from duckdb_tables()
-                where database_name = 'stored' and (schema_name = 'reference'
-                    or (schema_name = 'facts' and starts_with(table_name, 'fct_')))""",
-            )
-        ]
-        for schema in ("control", "facts", "features", "marts", "reference"):
-            con.execute(f"create schema {schema}")
+        seeds = [name for name, node in project.nodes.items() if node.materialized == "seed"]
+        # A table is dated if it has a `known_at`. Every fact has, and a seed may.
+        query = """
+            select schema_name || '.' || table_name as name, bool_or(column_name = 'known_at')
+            from duckdb_columns() where database_name = 'stored' group by name
+            having any_value(schema_name) in ('facts', 'reference') or name in ?"""
+        self._is_dated: dict[str, bool] = dict(con.execute(query, [["", *seeds]]).fetchall())
+        for schema in {"control", "reference", *(node.schema for node in project.nodes.values())}:
+            con.execute(f"create schema if not exists {identifier(schema)}")
+        tables.write(con, "control.stale_days", [])
         self.travel(None)
 
     def travel(self, cutoff: datetime | None) -> None:
         """Hide every fact that became known after `cutoff`; with None, show them all."""
-        for name in self._visible:
-            is_cut = cutoff and name.startswith("facts.")
-            where = f"where known_at <= {literal(cutoff)}::timestamptz" if is_cut else ""
+        for name, is_dated in self._is_dated.items():
+            known = f"where known_at::timestamptz <= {literal(cutoff)}::timestamptz"
+            where = known if cutoff and is_dated else ""
             self.con.execute(f"create or replace view {name} as from stored.{name} {where}")
 
     def set_as_of(self, as_of: datetime) -> None:
         tables.write(self.con, "control.run", [{"as_of": as_of}])
 
-    def set_days(self, domain: str, days: Iterable[date]) -> None:
+    def set_days(self, domain: str, these: Collection[date]) -> None:
         """Choose the days that the models of a domain build."""
-        tables.write(self.con, "control.stale_days", [{"domain": domain, "day": d} for d in days])
+        days.choose(self.con, {domain: these})
 
     def build(self, *targets: str, given: Collection[str] = ()) -> None:
         """Build the models named `schema.name` and those they read, except tables in `given`."""
         steps = self._steps(targets, given)
-        sql = dbt.compiled(self.home, [model.name for model in steps])
-        for model in steps:
-            self.con.execute(f"create or replace table {model.qualified} as {sql[model.name]}")
+        for node, sql in zip(steps, self.project.compiled(steps).values(), strict=True):
+            kind = "view" if node.materialized == "view" else "table"
+            try:
+                self.con.execute(f"create or replace {kind} {node.qualified} as {sql}")
+            except duckdb.Error as error:
+                raise SandboxError(f"{node.file or node.qualified} failed. {error}") from None
 
-    def _steps(self, targets: Collection[str], given: Collection[str]) -> list[dbt.Model]:
-        models = dbt.models(self.home)
-        ordered: dict[str, dbt.Model] = {}
+    def _steps(self, targets: Collection[str], given: Collection[str]) -> list[Node]:
+        nodes, wanted = self.project.nodes, set[str]()
 
         def visit(name: str) -> None:
-            if name not in ordered and name not in given:
-                for parent in models[name].parents:
-                    if parent in models and (parent.startswith("features.") or _has_cutoff(parent)):
-                        visit(parent)
-                ordered[name] = models[name]
+            if name not in wanted and name not in given:
+                wanted.add(name)
+                for parent in filter(self._is_built_here, nodes[name].parents):
+                    visit(parent)
 
         for target in targets:
             visit(target)
-        return list(ordered.values())
+        return [node for name, node in nodes.items() if name in wanted]
 
-
-def _has_cutoff(name: str) -> bool:
-    table = declarations.tables().get(name)
-    return bool(table and table.requests)
+    def _is_built_here(self, name: str) -> bool:
+        """Any other model is missing here unless it is a fact, so a feature cannot read it."""
+        node, table = self.project.nodes.get(name), self.project.tables.get(name)
+        if not node or name in self._is_dated or node.task == CORE:
+            return False
+        return bool(node.file or node.schema != "marts" or (table and table.requests))
 
 
 @contextmanager
-def sandbox(home: Home) -> Iterator[Sandbox]:
+def sandbox(run: Run) -> Iterator[Sandbox]:
     """The caller holds the writer lock, and has no connection to the work file open."""
-    limit = settings.load(home).memory_limit
     with (
-        TemporaryDirectory(".tmp", ".spill.", home.warehouse) as spill,
-        connect(memory_limit=limit, temp_directory=spill) as con,
+        TemporaryDirectory(".tmp", ".spill.", run.home.warehouse) as spill,
+        connect(memory_limit=run.settings.memory_limit, temp_directory=spill) as con,
     ):
-        con.execute(f"attach {literal(home.work_file)} as stored (read_only)")
+        con.execute(f"attach {literal(run.home.work_file)} as stored (read_only)")
         con.execute("attach ':memory:' as work; use work")
-        yield Sandbox(home, con)
+        yield Sandbox(run.project, con)

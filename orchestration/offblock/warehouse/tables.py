@@ -20,16 +20,21 @@ def select_declared(table: Table, present: Iterable[str] = ()) -> str:
 
 
 def create(con: Connection, table: Table) -> None:
-    """Replace the table by an empty one, with its descriptions as comments."""
-    name = table.qualified
-    statements = [
-        f"create schema if not exists {table.schema}",
-        f"create or replace table {name} as select {select_declared(table)} limit 0",
-        f"comment on table {name} is {literal(table.description)}",
-        *(
-            f"comment on column {name}.{identifier(c.name)} is {literal(c.description)}"
-            for c in table.columns
-        ),
+    """Replace the table by an empty one."""
+    con.execute(
+        f"""create schema if not exists {table.schema};
+        create or replace table {table.qualified} as select {select_declared(table)} limit 0"""
+    )
+
+
+def describe(con: Connection, table: Table) -> None:
+    """Set the descriptions as comments, on the columns that the table has."""
+    name = f"{table.schema}.{identifier(table.name)}"
+    present = con.sql(f"from {name}").columns
+    statements = [f"comment on table {name} is {literal(table.description)}"] + [
+        f"comment on column {name}.{identifier(c.name)} is {literal(c.description)}"
+        for c in table.columns
+        if c.name in present
     ]
     con.execute(";".join(statements))
 

@@ -1,53 +1,49 @@
-"""The private work file. It starts again when it is damaged or other code built it."""
+"""The private work file. It starts again when it is damaged, or laid out for other code."""
 
 import duckdb
 
-from offblock.base import airports, code_version, store
+from offblock.base import code_version, store
 from offblock.base.home import Home
 from offblock.warehouse import declarations, integrity, tables
-from offblock.warehouse.connection import Connection, connect, scalar
-
-HOLIDAY_YEARS = range(1987, 2061)
+from offblock.warehouse.connection import connect, scalar
+from offblock_expectations.declarations import Table
 
 
 def prepare(home: Home) -> None:
     """Leave a work file that this code can build on. The caller holds the writer lock."""
-    if integrity.is_sound(home, home.work_file) and _built_by(home) == code_version.of_warehouse():
+    if integrity.is_sound(home, home.work_file) and _layout_of(home) == _layout():
         return
     discard(home)
     home.warehouse.mkdir(parents=True, exist_ok=True)
     with connect(home.work_file) as con:
         con.execute("begin; create schema raw")
-        for table in declarations.tables().values():
-            if table.schema in ("control", "reference") or table.written_by:
-                tables.create(con, table)
-        tables.append(con, "reference.airports", [a._asdict() for a in airports.by_iata().values()])
-        con.execute("insert into control.code values (?)", [code_version.of_warehouse()])
+        for table in _written_by_python():
+            tables.create(con, table)
+        con.execute("insert into control.layout values (?)", [_layout()])
         con.execute("commit")
-    integrity.seal(home, home.work_file)
+    integrity.trust(home, home.work_file)
 
 
 def discard(home: Home) -> None:
-    for path in home.warehouse.glob(f"{home.work_file.name}*"):
+    for path in home.work_file.parent.glob(f"{home.work_file.name}*"):
         store.remove(path)
 
 
-def add_holidays(con: Connection, country: str) -> None:
-    """Make sure that `reference.holidays` covers a country, if its holidays are known."""
-    import holidays
-
-    if scalar(con, "select count(*) from reference.holidays where country = ?", country):
-        return
-    if country in holidays.list_supported_countries(include_aliases=False):
-        calendar = holidays.country_holidays(country, years=HOLIDAY_YEARS, language="en_US")
-        rows = [{"country": country, "holiday_date": d, "name": n} for d, n in calendar.items()]
-        tables.append(con, "reference.holidays", rows)
+def _written_by_python() -> list[Table]:
+    declared = declarations.tables().values()
+    return [t for t in declared if t.schema in ("control", "reference") or t.written_by]
 
 
-def _built_by(home: Home) -> str | None:
+def _layout() -> str:
+    """DuckDB's version counts, since the features' keys come from its `hash`."""
+    shapes = ((table.qualified, declarations.shape(table)) for table in _written_by_python())
+    return code_version.digest(duckdb.__version__, *shapes)
+
+
+def _layout_of(home: Home) -> str | None:
     try:
         with connect(home.work_file) as con:
-            return str(scalar(con, "select code_version from control.code"))
+            return str(scalar(con, "from control.layout"))
     except duckdb.Error as error:
         integrity.raise_unless_damage(home.work_file, error)
         return None

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Any
@@ -11,11 +11,12 @@ from zoneinfo import ZoneInfo
 from offblock.base import airports, clock, settings
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
-from offblock.products.task import CORE, Task, all_tasks
-from offblock.quality import gate
+from offblock.quality import audit
 from offblock.warehouse import declarations
+from offblock.warehouse.project import CORE
 from offblock.warehouse.run import Run
-from offblock.workflows import pipeline
+from offblock.workflows import night
+from offblock.workflows.steps import Step, all_steps
 
 MOST_NIGHTS = 3660
 
@@ -39,7 +40,7 @@ def times(home: Home, codes: tuple[str, ...], first: date, last: date) -> list[d
     nights = [start + timedelta(offset) for offset in range((last - first).days + 1)]
     if nights[-1] > clock.now():
         raise OffblockError(f"The night of {last} has not come yet. Give an earlier --to.")
-    return [clock.parse_as_of(night.isoformat()) for night in nights]
+    return [clock.parse_as_of(each.isoformat()) for each in nights]
 
 
 def replay(
@@ -53,23 +54,23 @@ def replay(
     models: dict[tuple[str, str], Any] = {}
     for number, as_of in enumerate(nights):
         started, may_train = time.perf_counter(), number % train_every == 0
-        with Run(
+        is_last = as_of == nights[-1]
+        run = Run(
             home,
             as_of,
-            "replay",
             codes,
             is_as_of_given=True,
+            is_replay=True,
+            needs_checks=may_train or is_last,
             may_train=may_train,
             say=partial(_say_when, say, as_of),
             loaded_models=models,
-        ).writing() as run:
-            pipeline.sync(run)
-            if number == 0:
-                _require_data(run)
-            if may_train or as_of == nights[-1]:
-                pipeline.for_each_task(partial(_checked, run, is_last=as_of == nights[-1]))
-            else:
-                _unchecked_night(run)
+        )
+        steps = [step for step in all_steps(home, run.project) if _is_wanted(run, step, is_last)]
+        with night.running(run, [asset.name for step in steps for asset in step.assets]):
+            skipped = night.perform_all(run, steps, without=[audit.CONTRACT])
+        if number == 0 and ("delay" in skipped if codes else skipped.keys() >= _logging_tasks()):
+            raise OffblockError(f"There is nothing to replay. {skipped['delay']}")
         yield Night(as_of, may_train, time.perf_counter() - started)
 
 
@@ -77,38 +78,12 @@ def _say_when(say: Callable[[str], None], as_of: datetime, message: str) -> None
     say(f"{clock.iso(as_of)} {message}")
 
 
-def _require_data(run: Run) -> None:
-    pipeline.build(run, all_tasks()[CORE])
-    with run.connect() as con:
-        reasons = {n: task.skip_reason(run, con) for n, task in all_tasks().items() if n != CORE}
-    if (run.airports and reasons["delay"]) or all(reasons.values()):
-        raise OffblockError(f"There is nothing to replay. {reasons['delay']}")
+def _logging_tasks() -> set[str]:
+    return {table.task for table in declarations.marts() if "issue_id" in table.column_names}
 
 
-def _leaves_a_trace(task: Task) -> bool:
-    """Whether a night matters to later ones. A task that logs no predictions can wait."""
-    logs = (table for table in declarations.marts(task.name) if "issue_id" in table.column_names)
-    return task.name == CORE or any(logs)
-
-
-def _checked(run: Run, task: Task, *, is_last: bool) -> None:
-    if _leaves_a_trace(task):
-        pipeline.run_task(run, task, with_audit=False)
-    elif is_last:
-        pipeline.run_task(replace(run, may_train=True), task, with_audit=False)
-
-
-def _unchecked_night(run: Run) -> None:
-    """Build, monitor and score. The gate is shut again afterwards, so none of it is published."""
-
-    def work(task: Task) -> None:
-        if _leaves_a_trace(task) and pipeline.build(run, task) is not None:
-            with run.connect() as con:
-                gate.mark(con, task.name, "checks")
-            pipeline.forecast(run, task)
-
-    try:
-        pipeline.for_each_task(work)
-    finally:
-        with run.connect() as con:
-            gate.reopen(con, *all_tasks())
+def _is_wanted(run: Run, step: Step, is_last: bool) -> bool:
+    """A task that logs no predictions leaves no trace, so it waits for the last."""
+    if step.task not in (CORE, *_logging_tasks()):
+        return is_last
+    return run.needs_checks or step.name not in ("check", "publish")

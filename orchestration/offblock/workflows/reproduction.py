@@ -14,16 +14,16 @@ from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.lifecycle.models import decisions, registry
 from offblock.lifecycle.models.registry import Version
-from offblock.products.task import CORE, all_tasks
-from offblock.quality import gate
+from offblock.products.task import all_tasks
 from offblock.records import loads, predictions
 from offblock.records.predictions import Issue
 from offblock.warehouse import declarations
 from offblock.warehouse.run import Run
-from offblock.workflows import pipeline
+from offblock.workflows import night
+from offblock.workflows.steps import all_steps
 
 DECIMALS = 9
-REBUILT = ("models", "decisions", "alerts", "predictions")
+REBUILT = ("models", "decisions", "alerts", "predictions", "meanings")
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,8 @@ def _restore_data(home: Home, past: Home, last_load_id: int, written_at: datetim
     """Loads made later are left out, and those retracted later are back."""
     if home.settings_file.exists():
         shutil.copyfile(home.settings_file, past.settings_file)
+    if home.project.is_dir():
+        past.project.symlink_to(home.project)
     for part in home.records.iterdir():
         if part.is_dir() and part.name not in REBUILT:
             hidden = shutil.ignore_patterns(".*.tmp", ".lock")
@@ -110,22 +112,23 @@ def _restore_version(home: Home, past: Home, version: Version) -> None:
     """It serves there even if other code trained it. The comparison shows whether that matters."""
     source, target = registry.folder(home, version), registry.folder(past, version)
     values = store.read_json(source / "version.json")
-    values |= {"code_version": code_version.of_models(), "fitted_as": version.version}
+    values |= {"code_version": code_version.of_estimators(), "fitted_as": version.version}
     store.write_json(target / "version.json", values)
+    store.write_json(target / "inputs.json", {"meanings": {}})
     _link(source.with_name(version.fitted_as) / "model.skops", target / "model.skops")
 
 
 def _score(past: Home, task: str, issue: Issue, say: Callable[[str], None]) -> None:
-    with Run(past, issue.as_of, "models reproduce", say=say).writing() as run:
-        pipeline.sync(run)
-        for name in (CORE, task):
-            if pipeline.build(run, all_tasks()[name]) is None:
-                raise OffblockError(
-                    f"The records hold no data for {name} at {clock.iso(run.as_of)}."
-                )
-            with run.connect() as con:
-                gate.mark(con, name, "checks")
-        pipeline.score(run, all_tasks()[task])
+    run = Run(past, issue.as_of, is_as_of_given=True, is_replay=True, needs_checks=False, say=say)
+    tasks = {task, *run.project.upstream_tasks(task)}
+    steps = [
+        step
+        for step in all_steps(past, run.project)
+        if step.task in tasks and step.name in ("read", "build", "score")
+    ]
+    with run.writing("models reproduce"):
+        if night.perform_all(run, steps):
+            raise OffblockError(f"The records hold no data for {task} at {clock.iso(run.as_of)}.")
 
 
 def _fingerprints(rows: pd.DataFrame) -> pd.Series:

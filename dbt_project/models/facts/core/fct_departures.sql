@@ -35,7 +35,7 @@ from newest
 union all by name
 
 -- A live source that called a flight cancelled can take that back.
-select
+select distinct
     flight_id,
     flight_date,
     'scheduled' as status,

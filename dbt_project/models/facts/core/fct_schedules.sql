@@ -1,5 +1,7 @@
 {{ config(materialized='incremental') }}
 
+{% set published_at = start_of('flight_date - ' ~ var('archive_schedule_days')) %}
+
 -- Archives yield one version of a schedule, each end from the newest load that gives it. Every
 -- live report is a version of its own.
 
@@ -44,5 +46,8 @@ versions as (
 
 select
     * exclude (received_at),
-    coalesce(received_at, {{ start_of('flight_date - 365') }}) as known_at
+    coalesce(received_at, {{ published_at }}) as known_at,
+    -- A schedule first seen on a live board was not there to be booked from.
+    not is_simulated and scheduled_departure_at is not null and scheduled_arrival_at is not null
+    and known_at <= {{ published_at }} as is_timetabled
 from versions

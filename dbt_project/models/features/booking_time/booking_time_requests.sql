@@ -3,7 +3,7 @@
 {% set days = source('control', 'booking_time_days') %}
 
 with flights as (
-    {{ timetable('flight_date in (select day from ' ~ days ~ ')') }}
+    {{ timetable(is_stale('flight_date', 'booking_time')) }}
 ),
 
 -- A flight is booked when the newest outcomes on hand are as old as the embargo. The cutoffs are

@@ -14,6 +14,9 @@ with changes as (
 
 select
     subjects.*,
+    updates.tail_number as assigned_tail_number,
+    updates.departure_gate as assigned_gate,
+    updates.known_at as update_known_at,
     greatest(changes.schedule_known_at, subjects.known_at) as schedule_seen_at
 from {{ ref('delay_subjects') }} as subjects
 asof left join changes
@@ -22,3 +25,4 @@ asof left join changes
         and subjects.is_simulated = changes.is_simulated
         and subjects.flight_date = changes.flight_date
         and subjects.cutoff_at >= changes.schedule_known_at
+{{ join_updates('subjects.flight_id', 'subjects.cutoff_at') }}

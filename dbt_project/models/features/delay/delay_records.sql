@@ -5,7 +5,7 @@
 with outcomes as (
     select
         *,
-        {{ tamed('delay_minutes') }} as minutes,
+        {{ winsorised('delay_minutes') }} as minutes,
         round(10 * (minutes - avg(minutes) over same_day))::integer as excess_tenths,
         round(1000 * (is_late::integer - avg(is_late::integer) over same_day))::integer
             as excess_late
@@ -52,7 +52,7 @@ ages as (
         *,
         {{ recency('age_days', 21) }}::bigint as slow,
         {{ recency('age_days', 4) }}::bigint as fast
-    from {{ days_before_cutoffs(history_days()) }}
+    from {{ days_before_cutoffs(var('delay_history_days')) }}
 )
 
 -- The constants shrink a thin record toward zero, as if a few ordinary flights were added to it.

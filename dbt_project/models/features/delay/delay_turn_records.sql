@@ -6,9 +6,9 @@ with turns as (
         legs.*,
         greatest(pairings.known_date, legs.known_date, inbounds.known_date) as paired_date,
         pairings.ground_minutes - coalesce(inbounds.delay_minutes, 0) as slack_minutes,
-        slack_minutes >= 60 as is_relaxed,
-        slack_minutes < 40 as is_pressed,
-        least({{ tamed('legs.delay_minutes') }}, 30) as own_minutes,
+        slack_minutes >= 60 as is_loose,
+        slack_minutes < 40 as is_tight,
+        least({{ winsorised('legs.delay_minutes') }}, 30) as own_minutes,
         least(slack_minutes + legs.delay_minutes, 100) as turn_minutes
     from {{ ref('delay_pairings') }} as pairings
     inner join {{ ref('delay_legs') }} as legs using (airport, flight_id)
@@ -23,10 +23,10 @@ daily as (
     select
         group_key,
         paired_date,
-        count_if(is_relaxed)::integer as relaxed,
-        coalesce(sum(own_minutes) filter (is_relaxed), 0)::integer as own_minutes,
-        count(turn_minutes) filter (is_pressed)::integer as pressed,
-        coalesce(sum(turn_minutes) filter (is_pressed), 0)::integer as turn_minutes
+        count_if(is_loose)::integer as loose_turns,
+        coalesce(sum(own_minutes) filter (is_loose), 0)::integer as own_minutes,
+        count(turn_minutes) filter (is_tight)::integer as tight_turns,
+        coalesce(sum(turn_minutes) filter (is_tight), 0)::integer as turn_minutes
     from (
         select
             *,
@@ -44,13 +44,13 @@ ages as (
     select
         *,
         {{ recency('age_days', 21) }}::bigint as weight
-    from {{ days_before_cutoffs(history_days()) }}
+    from {{ days_before_cutoffs(var('delay_history_days')) }}
 )
 
 select
     daily.group_key,
     ages.history_date,
-{% for column in ['relaxed', 'own_minutes', 'pressed', 'turn_minutes'] %}
+{% for column in ['loose_turns', 'own_minutes', 'tight_turns', 'turn_minutes'] %}
     sum(ages.weight * daily.{{ column }}) / 1000 as {{ column }}{{ ',' if not loop.last }}
 {% endfor %}
 from daily

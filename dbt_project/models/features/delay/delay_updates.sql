@@ -14,5 +14,6 @@ from {{ ref('fct_flight_updates') }}
 where
     flight_date between
     (select min(flight_date) - 3 from {{ ref('delay_subjects') }})
-    and (select max(flight_date) + 2 from {{ ref('delay_subjects') }})
+    and (select max(flight_date) from {{ ref('delay_subjects') }})
+    + {{ var('delay_lookahead_days') }}
 window so_far as (partition by flight_id order by known_at rows unbounded preceding)

@@ -23,43 +23,30 @@ observations as not materialized (
     where
         observed_date >= (select min(cutoff_at)::date - 1 from subjects)
         and observed_date <= (select max(cutoff_at)::date from subjects)
-),
-
-usable as (
-    select
-        asked.flight_id,
-        asked.cutoff_at,
-        observations.known_at,
-        observations.visibility_m::float as visibility_m,
-        observations.ceiling_ft,
-        greatest(observations.wind_speed_kt, observations.wind_gust_kt)::float as wind_kt,
-        observations.temperature_c::float as temperature_c,
-        (observations.temperature_c - observations.dewpoint_c)::float as dewpoint_spread_c,
-        observations.precipitation_mm::float as precipitation_mm,
-        coalesce(regexp_matches(observations.present_weather, 'TS|SN|FZ|GR'), false)
-            as is_severe_weather,
-        epoch_ms(asked.cutoff_at) - epoch_ms(observations.observed_at) as age_ms,
-        -- Orders by the age of the observation, then by that of its version.
-        age_ms * 20000000000 + (epoch_us(asked.cutoff_at) - epoch_us(observations.known_at))
-            as staleness
-    from asked
-    inner join observations
-        on
-            asked.station = observations.station
-            and asked.is_simulated = observations.is_simulated
-            and asked.span = epoch_ms(observations.observed_at) // {{ span_ms }}
-    where observations.known_at <= asked.cutoff_at and age_ms <= {{ span_ms }}
 )
 
 select
-    flight_id,
-    cutoff_at,
-    {% for column in [
-        'visibility_m', 'ceiling_ft', 'wind_kt', 'temperature_c', 'dewpoint_spread_c',
-        'precipitation_mm', 'is_severe_weather'
-    ] %}
-        arg_min_null({{ column }}, staleness) as {{ column }},
-    {% endfor %}
-    arg_min(known_at, staleness) as known_at
-from usable
-group by flight_id, cutoff_at
+    asked.flight_id,
+    asked.cutoff_at,
+    observations.visibility_m::float as visibility_m,
+    observations.ceiling_ft,
+    greatest(observations.wind_speed_kt, observations.wind_gust_kt)::float as wind_kt,
+    observations.temperature_c::float as temperature_c,
+    (observations.temperature_c - observations.dewpoint_c)::float as dewpoint_spread_c,
+    observations.precipitation_mm::float as precipitation_mm,
+    coalesce(regexp_matches(observations.present_weather, 'TS|SN|FZ|GR'), false)
+        as is_severe_weather,
+    observations.known_at
+from asked
+inner join observations
+    on
+        asked.station = observations.station
+        and asked.is_simulated = observations.is_simulated
+        and asked.span = epoch_ms(observations.observed_at) // {{ span_ms }}
+where
+    observations.known_at <= asked.cutoff_at
+    and epoch_ms(asked.cutoff_at) - epoch_ms(observations.observed_at) <= {{ span_ms }}
+qualify row_number() over (
+    partition by asked.flight_id, asked.cutoff_at
+    order by observations.observed_at desc, observations.known_at desc
+) = 1

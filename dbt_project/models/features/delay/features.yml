@@ -1,6 +1,11 @@
 models:
   - name: delay_requests
     description: The flights to describe, and the cutoffs at which to describe them.
+    data_tests:
+      - unique_key:
+          name: delay_requests_key
+          arguments:
+            columns: [flight_id, cutoff_at]
 
   - name: delay_subjects
     description: >
@@ -42,10 +47,25 @@ models:
     description: All that live sources had said of a flight, each time that one spoke.
 
   - name: delay_flights
-    description: Subjects with the state of the arrivals schedule that they could see.
+    description: Subjects with their live assignment, and the arrivals schedule that they could see.
 
   - name: delay_shortlist
     description: The arrivals most likely to bring the aircraft of each departure.
 
   - name: delay_feeders
     description: The outbound flight whose aircraft probably comes back as each arrival.
+
+  - name: delay_events
+    description: What each flight adds to the counters of delay and backlog, and when.
+
+  - name: delay_nearby_arrivals
+    description: The carrier's arrivals in the five hours before each departure.
+
+  - name: delay_assigned_inbounds
+    description: The inbound of each departure whose aircraft a live source has named.
+
+  - name: delay_candidates
+    description: Up to eight possible inbounds of each departure, at each cutoff.
+
+  - name: delay_inbound_states
+    description: What was known of each possible inbound at the cutoff.

@@ -1,6 +1,11 @@
 models:
   - name: load_factor_requests
     description: The legs to describe, and the cutoffs at which to describe them.
+    data_tests:
+      - unique_key:
+          name: load_factor_requests_key
+          arguments:
+            columns: [leg_id, cutoff_at]
 
   - name: load_factor_spans
     description: Each point of a booking curve, with the point before it.

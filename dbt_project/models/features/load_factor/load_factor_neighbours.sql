@@ -42,7 +42,7 @@ kinds as (
         from subjects
     ),
 
-    -- The days asked about join the days with news, so that each has a row to end a window on.
+    -- The days asked about join those with stretches, so that each has a row to end a window on.
     {{ name }}_days as (
         select
             hash(is_simulated, {{ key }}) as neighbours,

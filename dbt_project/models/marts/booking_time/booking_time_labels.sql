@@ -1,11 +1,10 @@
 {{ config(materialized='incremental') }}
 
--- A day's labels close four days after its start, so that they stop changing with the as-of time.
 
 {% set requested %}
-    flight_date in (select day from {{ source('control', 'booking_time_days') }})
+    {{ is_stale('flight_date', 'booking_time') }}
     and flight_id in (select flight_id from {{ ref('booking_time_requests') }})
-    and known_at <= {{ start_of('flight_date + 4') }}
+    and known_at <= {{ start_of('flight_date + ' ~ var('booking_time_label_days')) }}
 {% endset %}
 
 select

@@ -43,7 +43,7 @@ select
     {% for name in ['flight', 'slot', 'route'] %}
         of_{{ name }}.excess_late_share as {{ name }}_excess_late_share,
     {% endfor %}
-    {% for total, count in [('own_minutes', 'relaxed'), ('turn_minutes', 'pressed')] %}
+    {% for total, count in [('own_minutes', 'loose_turns'), ('turn_minutes', 'tight_turns')] %}
         -- The slot's own mean, shrunk toward its route's, and that toward its carrier's.
         ((
             coalesce(turns_of_slot.{{ total }}, 0) + 5 * (
@@ -52,7 +52,7 @@ select
             ) / (coalesce(turns_of_route.{{ count }}, 0) + 5)
         ) / (coalesce(turns_of_slot.{{ count }}, 0) + 5))::float as usual_{{ total }},
     {% endfor %}
-    ((coalesce(turns_of_slot.pressed, 0) + 0.5) / (coalesce(of_slot.flights, 0) + 3))::float
+    ((coalesce(turns_of_slot.tight_turns, 0) + 0.5) / (coalesce(of_slot.flights, 0) + 3))::float
         as pressed_share,
     of_flight_weekday.excess_minutes as flight_weekday_excess_minutes,
     of_hours_weekday.excess_minutes - of_hour.excess_minutes as hour_weekday_excess_minutes,

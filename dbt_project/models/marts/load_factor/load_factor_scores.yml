@@ -163,7 +163,7 @@ sources:
         description: "What analysts did about flights, as recorded by `offblock bookings override`."
         config:
           meta:
-            written_by: plan
+            written_by: read
         columns:
           - name: override_id
             data_type: integer

@@ -2,7 +2,7 @@ sources:
   - name: marts
     tables:
       - name: builds
-        description: What is published, and when it was built. One row per task.
+        description: How each task last fared, and which of its builds is published.
         config:
           meta:
             written_by: publish
@@ -13,13 +13,18 @@ sources:
             config: {meta: {role: key}}
           - name: status
             data_type: varchar
-            description: Published, degraded, or skipped for lack of data.
+            description: >
+              Published, degraded, skipped for lack of data, or failed. A failed task keeps its last
+              good version, and this status until it next succeeds.
           - name: note
             data_type: varchar
-            description: What the task had to say, or why it was skipped.
+            description: What the task had to say, or why it was skipped or failed.
+          - name: status_as_of_at
+            data_type: timestamptz
+            description: The as-of time of the run that gave this status.
           - name: as_of_at
             data_type: timestamptz
-            description: The time up to which the marts know the facts.
+            description: The time up to which the published marts know the facts.
           - name: built_at
             data_type: timestamptz
             description: When they were published, by the wall clock.

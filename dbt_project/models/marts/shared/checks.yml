@@ -2,7 +2,7 @@ sources:
   - name: marts
     tables:
       - name: check_results
-        description: How the published build did on each contract rule and on the leak audit.
+        description: How the published build did on each contract rule, dbt test and leak audit.
         config:
           meta:
             written_by: check
@@ -17,7 +17,7 @@ sources:
             config: {meta: {role: key}}
           - name: contract
             data_type: varchar
-            description: Grain, label, availability or leak_audit.
+            description: Grain, label, availability, leak_audit or dbt_test.
             config: {meta: {role: key}}
           - name: rule
             data_type: varchar

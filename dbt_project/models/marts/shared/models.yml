@@ -5,7 +5,7 @@ sources:
         description: One row per stored model.
         config:
           meta:
-            written_by: publish
+            written_by: registry
         columns:
           - name: task
             data_type: varchar
@@ -80,7 +80,7 @@ sources:
         description: One row per choice of champion, with its reason.
         config:
           meta:
-            written_by: publish
+            written_by: registry
         columns:
           - name: task
             data_type: varchar
@@ -121,7 +121,7 @@ sources:
           How each recipe did in each contest, on labels that none of them was trained on.
         config:
           meta:
-            written_by: publish
+            written_by: registry
         columns:
           - name: task
             data_type: varchar

@@ -5,7 +5,11 @@ sources:
         description: "OpenSky's arrivals and departures. Its times follow reception, not the gate."
         config:
           meta:
-            by_day: {domain: flights, column: movement_at, reach_days: 2, memory_days: 17}
+            by_day:
+              domain: flights
+              column: movement_at
+              reach: flight_reach_days
+              memory: callsign_memory_days
         columns:
           - name: received_at
             data_type: timestamptz

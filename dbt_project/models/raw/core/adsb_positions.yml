@@ -5,7 +5,11 @@ sources:
         description: Positions of aircraft low over an airport, or on its ground.
         config:
           meta:
-            by_day: {domain: flights, column: seen_at, reach_days: 2, memory_days: 17}
+            by_day:
+              domain: flights
+              column: seen_at
+              reach: flight_reach_days
+              memory: callsign_memory_days
         columns:
           - name: received_at
             data_type: timestamptz

@@ -5,7 +5,7 @@ sources:
         description: Rows of BTS on-time files, in any layout. Clocks are local, written hhmm.
         config:
           meta:
-            by_day: {domain: flights, column: flight_date, reach_days: 2}
+            by_day: {domain: flights, column: flight_date, reach: flight_reach_days}
         columns:
           - name: flight_date
             data_type: date

@@ -6,7 +6,7 @@ sources:
           What a schedule source said of a flight. Times are wall clocks of their own airport.
         config:
           meta:
-            by_day: {domain: flights, column: listed_date, reach_days: 2}
+            by_day: {domain: flights, column: listed_date, reach: flight_reach_days}
         columns:
           - name: source
             data_type: varchar

@@ -5,7 +5,7 @@ sources:
         description: "Rows of an airport's own movements files."
         config:
           meta:
-            by_day: {domain: flights, column: scheduled_at, reach_days: 2}
+            by_day: {domain: flights, column: scheduled_at, reach: flight_reach_days}
         columns:
           - name: airport
             data_type: varchar

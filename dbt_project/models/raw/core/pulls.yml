@@ -5,7 +5,7 @@ sources:
         description: Every attempt to get something from a source, whether or not it worked.
         config:
           meta:
-            by_day: {domain: flights, column: started_at, reach_days: 2}
+            by_day: {domain: flights, column: started_at, reach: flight_reach_days}
         columns:
           - name: pull_id
             data_type: varchar

@@ -4,4 +4,4 @@ select
     if(direction = 'departure', airport, other_airport) as origin,
     if(direction = 'departure', other_airport, airport) as destination
 from {{ source('raw', 'movements') }}
-where {{ is_stale('scheduled_at::date', 'flights', reach_days=2) }}
+where {{ is_stale('scheduled_at::date', 'flights', var('flight_reach_days')) }}

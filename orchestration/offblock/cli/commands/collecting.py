@@ -15,13 +15,36 @@ app = typer.Typer()
 
 
 @app.command()
-def init(airport: Airports = None) -> None:
+def init(
+    airport: Airports = None,
+    project: Annotated[
+        bool,
+        typer.Option("--project", help="Add a dbt project of your own, at project/ in the home."),
+    ] = False,
+) -> None:
     """Write the settings, with every source off, and show each source's terms."""
+    if project:
+        _add_project(Home.locate())
+    if airport or not project:
+        _write_settings(Home.locate(), airport or ["IST"])
+
+
+def _add_project(home: Home) -> None:
+    from offblock.warehouse import user_project
+
+    if (home.project / "dbt_project.yml").exists():
+        advise(f"{home.project} is a project already, and is left as it is.")
+        return
+    user_project.create(home)
+    print(f"Made {home.project}. Its README says what goes where.")
+    advise("Next: add project/models/marts/NAME.sql, then `offblock build`.")
+
+
+def _write_settings(home: Home, codes: list[str]) -> None:
     from offblock.base import airports, store
     from offblock.ingest import template
 
-    home = Home.locate()
-    chosen = list(dict.fromkeys(airports.find(code) for code in airport or ["IST"]))
+    chosen = list(dict.fromkeys(airports.find(code) for code in codes))
     text = template.render(chosen)
     if home.settings_file.exists():
         advise(f"{home.settings_file} exists, and is left as it is. A new one would read:\n")
@@ -105,7 +128,7 @@ def collect() -> None:
         raise OffblockError(f"Set {' and '.join(missing)} in the environment first.")
     names = ", ".join(source.name for source in sources)
     advise(f"Collecting from {names} into {home.root}. See `offblock status`. Ctrl-C stops it.")
-    become(home, "dagster._daemon", "run", "-m", DEFINITIONS, "--log-level", "warning")
+    become(home, "dagster-daemon", "run", "-m", DEFINITIONS, "--log-level", "warning")
 
 
 @app.command()

@@ -32,7 +32,7 @@ def demo() -> None:
                 part.prepare(home, as_of)
         finally:
             store.write_json(home.root / MARKER, {"last_load_id": loads.last_id(home)})
-    run_job(home, "run", clock.iso(as_of), [code for part in parts for code in part.airports])
+    run_job(home, "nightly", clock.iso(as_of), [code for part in parts for code in part.airports])
     for part in parts:
         print(f"\n{part.title}\n{'=' * len(part.title)}")
         part.show(home)

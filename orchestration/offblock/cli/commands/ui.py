@@ -33,4 +33,4 @@ def worker() -> None:
     if not is_enabled(home):
         raise OffblockError(f"Set `enabled = true` under `[cluster]` in {home.settings_file}.")
     options = ["--concurrency", "1", "--hostname", f"{os.getpid()}@%h", "--loglevel", "warning"]
-    become(home, "celery", "--app", "offblock.defs.worker", "worker", *options)
+    become(home, "celery", "--app", "offblock.defs.cluster", "worker", *options)

@@ -11,6 +11,7 @@ from offblock.base.home import Home
 from offblock.lifecycle.models import registry, serving
 from offblock.lifecycle.models.decisions import Trial
 from offblock.lifecycle.models.registry import Version
+from offblock.warehouse import meanings
 from offblock.warehouse.run import Run
 from offblock_ml.examples import Examples
 from offblock_ml.selection import Choice, Lineup, choose, judge
@@ -18,6 +19,12 @@ from offblock_ml.selection import Choice, Lineup, choose, judge
 # Shadows fitted on a short history say little about what the recipes can do with a longer one.
 OUTGROWN_AT = 2
 FEWEST_SHADOW_DAYS = 14
+
+
+def conditions(run: Run, task: str) -> str:
+    """What the shadows compete under. A new feature or estimator calls for a new contest."""
+    inputs = meanings.of_task(run.home, run.project, task)
+    return code_version.digest(code_version.of_estimators(), sorted(inputs.items()))
 
 
 def hold_if_due(
@@ -32,7 +39,7 @@ def hold_if_due(
     if (
         incumbent
         and trial
-        and trial.code_version == code_version.of_models()
+        and trial.code_version == conditions(run, incumbent.task)
         and trial.seen_until <= str(examples.days.max())
         and trial.shadows.keys() == lineup.recipes.keys()
         and len(examples) < OUTGROWN_AT * trial.rows

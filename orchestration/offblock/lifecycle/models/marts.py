@@ -15,8 +15,8 @@ def sync(home: Home, con: Connection, task: str) -> None:
     for last in decisions.standing(home, task):
         own = "where task = ? and scope = ?"
         key = (task, last.scope)
-        query = f"select max(string_split(version, '-')[-1]::int) from marts.model_versions {own}"
-        added = registry.versions(home, *key, after=scalar(con, query, *key) or 0)
+        listed = con.execute(f"select version from marts.model_versions {own}", key).fetchall()
+        added = registry.versions(home, *key, without={name for (name,) in listed})
         _append(con, "model_versions", [asdict(version) for version in added])
         con.execute(
             f"""update marts.model_versions

@@ -1,14 +1,20 @@
 """The records of trained models."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from offblock.base import store
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.lifecycle.models import decisions
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+CHALLENGER = "challenger"
+PROBED = "probed chance"
 # A model file may hold only these libraries' types. It is never unpickled.
 TRUSTED = ("offblock_ml.", "sklearn.", "numpy.", "scipy.sparse.", "scipy.special.")
 # scikit-learn's trees keep a function in a `partial`. skops checks that function like any type.
@@ -38,37 +44,68 @@ class Version:
     data_digest: str
     last_load_id: int
     kind: str = "trained"
-    """`trained`, `shadow` or `recalibrated`."""
+    """`trained`, `challenger`, `shadow` or `recalibrated`."""
     log_odds_shift: float = 0.0
     calibrated_from_date: str | None = None
     version: str = ""
     fitted_as: str = ""
-    """The version that holds the model file. A recalibration shares its parent's."""
+    """The version that holds the model file. A recalibration shares its parent's, and a champion
+    that of the same night's challenger."""
 
-    def summary(self, prefix: str = "") -> dict[str, float | int | str]:
+    def summary(self) -> dict[str, float | int | str]:
         """What a training step reports."""
         held_back = self.metrics.get(self.recipe, {})
         return {
-            f"{prefix}model": f"{self.version} ({self.recipe})",
-            f"{prefix}training rows": self.training_rows,
-            **{f"{prefix}held-back {name}": value for name, value in held_back.items()},
+            "model": f"{self.version} ({self.recipe})",
+            "training rows": self.training_rows,
+            **{f"{name}, latest contest": value for name, value in held_back.items()},
         }
 
 
-def save(home: Home, version: Version, estimators: dict[str, Any] | None = None) -> Version:
-    """Name and store a version, with its estimators by recipe unless it shares another's."""
+@dataclass(frozen=True)
+class Fitted:
+    """What is stored beside a version that has a model file of its own."""
+
+    estimators: dict[str, Any]
+    """By recipe."""
+    meanings: dict[str, str]
+    """Of its inputs, as `warehouse.meanings` gives them."""
+    probe: "pd.DataFrame"
+    """A few rows of inputs with the `PROBED` chances, by which other code shows that it agrees."""
+
+
+def save(home: Home, version: Version, fitted: Fitted | None = None) -> Version:
+    """Name and store a version. Challengers are numbered apart, by recipe."""
     import zipfile
 
     import skops.io
 
-    serial = 1 + max(map(_serial, _names(home, version.task, version.scope)), default=0)
-    name = _name(version.task, version.scope, serial)
-    version = replace(version, version=name, fitted_as=name if estimators else version.fitted_as)
+    series = _series(
+        version.task, version.scope, version.recipe if version.kind == CHALLENGER else ""
+    )
+    taken = _numbered(home, version.task, version.scope, series)
+    name = f"{series}-{1 + max(taken, default=0):04d}"
+    version = replace(version, version=name, fitted_as=name if fitted else version.fitted_as)
     with store.atomically(folder(home, version)) as scratch:
         store.write_json(scratch / "version.json", asdict(version))
-        if estimators:
-            skops.io.dump(estimators, scratch / "model.skops", compression=zipfile.ZIP_DEFLATED)
+        if fitted:
+            model = scratch / "model.skops"
+            skops.io.dump(fitted.estimators, model, compression=zipfile.ZIP_DEFLATED)
+            store.write_json(scratch / "inputs.json", {"meanings": fitted.meanings})
+            fitted.probe.to_json(scratch / "probe.json.gz", orient="table", double_precision=15)
     return version
+
+
+def meanings(home: Home, version: Version) -> dict[str, str] | None:
+    """None if the version does not record them."""
+    path = _fitted_folder(home, version) / "inputs.json"
+    return store.read_json(path)["meanings"] if path.exists() else None
+
+
+def probe(home: Home, version: Version) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.read_json(_fitted_folder(home, version) / "probe.json.gz", orient="table")
 
 
 def load(home: Home, version: Version) -> dict[str, Any]:
@@ -78,7 +115,7 @@ def load(home: Home, version: Version) -> dict[str, Any]:
     import skops.io
     from sklearn.exceptions import InconsistentVersionWarning
 
-    path = folder(home, version).with_name(version.fitted_as) / "model.skops"
+    path = _fitted_folder(home, version) / "model.skops"
     try:
         named = skops.io.get_untrusted_types(file=path)
         trusted = [name for name in named if name.startswith(TRUSTED) or name in TRUSTED_TYPES]
@@ -102,20 +139,29 @@ def find(home: Home, task: str, scope: str, name: str) -> Version | None:
 def named(home: Home, name: str) -> Version:
     """The version of that name, in any task."""
     for task, scope in decisions.scopes(home):
-        if name in _names(home, task, scope) and (version := find(home, task, scope, name)):
+        if name in names(home, task, scope) and (version := find(home, task, scope, name)):
             return version
     raise OffblockError(f"There is no model version {name!r}. `offblock models --all` lists them.")
 
 
-def versions(home: Home, task: str, scope: str = "*", after: int = 0) -> list[Version]:
-    """Those with a serial number above `after`, oldest first."""
+def versions(
+    home: Home, task: str, scope: str = "*", without: Collection[str] = ()
+) -> list[Version]:
+    """Oldest first. Those named in `without` are not even opened."""
     folders = (_root(home) / task).glob(f"{scope}/[!.]*[0-9]")
-    numbered = sorted((_serial(each.name), each) for each in folders)
-    return [Version(**store.read_json(f / "version.json")) for n, f in numbered if n > after]
+    found = (
+        Version(**store.read_json(f / "version.json")) for f in folders if f.name not in without
+    )
+    return sorted(found, key=lambda v: (v.trained_at, v.kind != CHALLENGER, _serial(v.version)))
 
 
 def first(home: Home, task: str, scope: str) -> Version | None:
-    return find(home, task, scope, _name(task, scope, 1))
+    return find(home, task, scope, f"{_series(task, scope)}-0001")
+
+
+def last_challenger(home: Home, task: str, scope: str, recipe: str) -> Version | None:
+    taken = _numbered(home, task, scope, _series(task, scope, recipe))
+    return find(home, task, scope, taken[max(taken)]) if taken else None
 
 
 def champions(home: Home, task: str) -> dict[str, Version]:
@@ -124,12 +170,20 @@ def champions(home: Home, task: str) -> dict[str, Version]:
     return {version.scope: version for version in found if version}
 
 
-def _names(home: Home, task: str, scope: str) -> list[str]:
+def names(home: Home, task: str, scope: str) -> list[str]:
     return [path.name for path in (_root(home) / task / scope).glob("[!.]*[0-9]")]
 
 
-def _name(task: str, scope: str, serial: int) -> str:
-    return f"{task}-{scope}-{serial:04d}"
+def _numbered(home: Home, task: str, scope: str, series: str) -> dict[int, str]:
+    return {_serial(n): n for n in names(home, task, scope) if n.rpartition("-")[0] == series}
+
+
+def _series(task: str, scope: str, recipe: str = "") -> str:
+    return f"{task}-{scope}-{recipe}".removesuffix("-")
+
+
+def _fitted_folder(home: Home, version: Version) -> Path:
+    return folder(home, version).with_name(version.fitted_as)
 
 
 def _serial(name: str) -> int:

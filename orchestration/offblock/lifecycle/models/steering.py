@@ -7,6 +7,7 @@ from offblock.lifecycle.models import decisions, registry
 from offblock.lifecycle.models.decisions import Decision
 from offblock.lifecycle.models.registry import Version
 from offblock.records import lock
+from offblock.warehouse import versions, work
 from offblock.warehouse.run import Run
 
 
@@ -40,13 +41,23 @@ def release(home: Home, task: str | None, scope: str | None) -> Version:
 def _hold(home: Home, version: Version, action: str, reason: str) -> Version:
     from offblock.lifecycle.models.serving import loaded
 
+    run = Run(home, clock.now())
     try:
-        loaded(Run(home, clock.now()), version)
+        loaded(run, version, judge_inputs=_is_built(run, version.task))
     except OffblockError as error:
         cause = str(error).removesuffix(registry.REMEDY)
         raise OffblockError(f"{cause}It cannot serve, so the champion stays as it is.") from None
     decisions.decide(home, version, clock.now(), action, reason, is_held=True)
     return version
+
+
+def _is_built(run: Run, task: str) -> bool:
+    """What an edit does to the features shows only once they are built. That run then judges."""
+    work.prepare(run.home)
+    with run.connect() as con:
+        built = versions.read(con)
+    nodes = (run.project.nodes[table.qualified] for table in run.project.feature_marts(task))
+    return all(built[node.qualified].code in ("", node.code) for node in nodes)
 
 
 def _the_one(among: list[Decision], task: str | None, scope: str | None, what: str) -> Decision:

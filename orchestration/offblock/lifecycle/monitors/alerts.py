@@ -6,7 +6,7 @@ from datetime import datetime
 
 from offblock.base import clock, store
 from offblock.base.home import Home
-from offblock.lifecycle.monitors.base import Topic, Trouble
+from offblock.lifecycle.monitors.base import Breach, Topic
 
 
 @dataclass(frozen=True)
@@ -48,21 +48,21 @@ def reconcile(
     home: Home,
     task: str,
     at: datetime,
-    troubles: Mapping[Topic, Trouble],
+    breaches: Mapping[Topic, Breach],
     was_looked_at: Callable[[Topic], bool],
     tell: Callable[[Alert], None],
 ) -> None:
-    """Raise each trouble that has no open alert, and resolve those that were looked for in vain."""
+    """Raise each breach that has no open alert, and resolve those that were looked for in vain."""
     known = history(home, task)
     opened = {alert.topic: alert for alert in known if alert.resolved_at is None}
     changes = [
         alert.resolved(at)
         for topic, alert in opened.items()
-        if topic not in troubles and was_looked_at(topic)
+        if topic not in breaches and was_looked_at(topic)
     ]
-    new = [topic for topic in troubles if topic not in opened]
+    new = [topic for topic in breaches if topic not in opened]
     for number, topic in enumerate(new, len(known) + 1):
-        told = asdict(troubles[topic]) | {"since_date": str(troubles[topic].since_date)}
+        told = asdict(breaches[topic]) | {"since_date": str(breaches[topic].since_date)}
         changes.append(Alert(task, number, raised_at=clock.iso(at), **asdict(topic), **told))
     for alert in changes:
         # Told first: after a crash between the two, a message comes twice and is not lost.

@@ -1,11 +1,9 @@
-"""What a monitor hands back, and what a module under `watches` supplies."""
+"""What a monitor hands back, and what a module under a product's `monitors` supplies."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
-
-from offblock.base.discovery import discover
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,7 +33,7 @@ class Topic:
 
 
 @dataclass(frozen=True)
-class Trouble:
+class Breach:
     since_date: date
     message: str
     advice: str
@@ -50,20 +48,13 @@ class Signal:
     topic: Topic
     readings: dict[str, "pd.DataFrame"]
     """By measure, as `offblock_ml.monitors` gives them."""
-    trouble: Trouble | None
+    breach: Breach | None
 
 
 @dataclass(frozen=True)
 class Watch:
-    task: str
     monitors: tuple[str, ...]
+    reads: tuple[str, ...]
+    """The assets that it looks at."""
     signals: Callable[["Run", "Connection"], Iterable[Signal]]
     """Reads the work file's marts. It imports its libraries only when called."""
-
-
-def watches(task: str) -> list[Watch]:
-    return discover(f"offblock.products.{task}.monitors", "WATCH") if task != "booking_time" else []
-
-
-def monitors_of(task: str) -> list[str]:
-    return [name for name in MONITORS if any(name in watch.monitors for watch in watches(task))]

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 import pandas as pd
 
 from offblock.lifecycle.models import decisions, registry
-from offblock.lifecycle.monitors.base import Signal, Topic, Trouble
+from offblock.lifecycle.monitors.base import Breach, Signal, Topic
 from offblock.lifecycle.monitors.signals import episode, place
 from offblock.warehouse.run import Run
 from offblock_ml.calibration import fitted_shift, shifted
@@ -38,7 +38,7 @@ def signals(run: Run, of: Forecasts) -> Iterator[Signal]:
     for subject, own in rows[rows.period_date.notna()].groupby("subject"):
         topic = replace(of.topic, subject=str(subject))
         calibration = _calibration(replace(topic, monitor="calibration"), own, of)
-        beginnings += [calibration.trouble.since_date] if calibration.trouble else []
+        beginnings += [calibration.breach.since_date] if calibration.breach else []
         yield calibration
         yield _skill(replace(topic, monitor="skill"), own.dropna(subset="baseline"), of)
     _recalibrate(run, of, rows, min(beginnings, default=None))
@@ -58,7 +58,7 @@ def _with_raw_chances(run: Run, of: Forecasts) -> pd.DataFrame:
 
 
 def _calibration(topic: Topic, outcomes: pd.DataFrame, of: Forecasts) -> Signal:
-    readings, trouble = forecasts.calibration(outcomes, of.cadence), None
+    readings, breach = forecasts.calibration(outcomes, of.cadence), None
     if found := episode(readings):
         since, observed, expected = found
         message = (
@@ -69,12 +69,12 @@ def _calibration(topic: Topic, outcomes: pd.DataFrame, of: Forecasts) -> Signal:
             "The model recalibrates on recent days until this ends, unless a user holds its "
             "version. Check whether the operation or the source's figures changed on that date."
         )
-        trouble = Trouble(since, message, advice, observed, expected)
-    return Signal(topic, {f"share that {of.event}": readings}, trouble)
+        breach = Breach(since, message, advice, observed, expected)
+    return Signal(topic, {f"share that {of.event}": readings}, breach)
 
 
 def _skill(topic: Topic, outcomes: pd.DataFrame, of: Forecasts) -> Signal:
-    readings, trouble = forecasts.skill(outcomes, of.cadence), None
+    readings, breach = forecasts.skill(outcomes, of.cadence), None
     if found := episode(readings):
         since, observed, expected = found
         message = (
@@ -85,8 +85,8 @@ def _skill(topic: Topic, outcomes: pd.DataFrame, of: Forecasts) -> Signal:
             f"Look for a drift or volume alert of that date, and trust {of.baseline} meanwhile. "
             "`offblock models rollback` or `offblock models promote` changes the model."
         )
-        trouble = Trouble(since, message, advice, observed, expected)
-    return Signal(topic, {f"skill against {of.baseline}": readings}, trouble)
+        breach = Breach(since, message, advice, observed, expected)
+    return Signal(topic, {f"skill against {of.baseline}": readings}, breach)
 
 
 def _recalibrate(run: Run, of: Forecasts, rows: pd.DataFrame, since: date | None) -> None:

@@ -1,9 +1,10 @@
 """The monitoring step of a task."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 
-from offblock.lifecycle.monitors import alerts, failures, webhook
-from offblock.lifecycle.monitors.base import Signal, Topic, Trouble, watches
+from offblock.lifecycle.monitors import alerts, webhook
+from offblock.lifecycle.monitors.base import Breach, Signal, Topic, Watch
 from offblock.warehouse import declarations, tables
 from offblock.warehouse.connection import Connection
 from offblock.warehouse.run import Run
@@ -11,22 +12,22 @@ from offblock.warehouse.run import Run
 PUBLISHED_PERIODS = 90
 
 
-def observe(run: Run, task: str) -> list[Signal]:
+def observe(run: Run, task: str, watches: Iterable[Watch]) -> list[Signal]:
     """Take tonight's readings, and raise or resolve alerts.
 
     A monitor that crashes raises an alert about itself. It never stops the forecasts.
     """
     signals: list[Signal] = []
-    troubles: dict[Topic, Trouble] = {}
+    breaches: dict[Topic, Breach] = {}
     blind = {"run"}
     with run.connect() as con:
-        for watch in watches(task):
+        for watch in watches:
             try:
                 signals += list(watch.signals(run, con))
             except Exception as error:
                 blind.update(watch.monitors)
                 names = ", ".join(watch.monitors)
-                troubles[Topic("monitor", "", names)] = Trouble(
+                breaches[Topic("monitor", "", names)] = Breach(
                     run.as_of.date(),
                     f"The {task} monitors of {names} crashed: {type(error).__name__}: {error}",
                     "They see nothing until this is fixed. Please report it as a bug.",
@@ -34,19 +35,19 @@ def observe(run: Run, task: str) -> list[Signal]:
         _write_readings(con, task, signals)
 
     def tell(alert: alerts.Alert) -> None:
-        if run.command != "replay":
+        if not run.is_replay:
             webhook.queue(run.home, alert)
 
-    troubles |= {signal.topic: signal.trouble for signal in signals if signal.trouble}
+    breaches |= {signal.topic: signal.breach for signal in signals if signal.breach}
     read = {signal.topic for signal in signals}
-    silent = [topic for topic in troubles if topic.monitor == "freshness"]
+    silent = [topic for topic in breaches if topic.monitor == "freshness"]
 
     def was_looked_at(topic: Topic) -> bool:
         """A source that is long silent gives no readings, which is no recovery."""
         is_starved = topic not in read and any(_feeds(source, topic) for source in silent)
         return topic.monitor not in blind and not is_starved
 
-    alerts.reconcile(run.home, task, run.as_of, troubles, was_looked_at, tell)
+    alerts.reconcile(run.home, task, run.as_of, breaches, was_looked_at, tell)
     return signals
 
 
@@ -54,18 +55,6 @@ def _feeds(source: Topic, topic: Topic) -> bool:
     """A drift topic's subject is a part of the source's rows, such as a market."""
     is_its_own = topic.subject == source.subject or topic.monitor == "drift"
     return is_its_own and topic.scope == source.scope
-
-
-def sync_alerts(run: Run, con: Connection, task: str) -> None:
-    """For publishing, which is what ends the alert of a failed night.
-
-    The record follows when the run ends, so a publish that fails leaves that alert open.
-    """
-    rows = []
-    for alert in alerts.history(run.home, task):
-        is_ending = run.command == "run" and alert.topic == failures.TOPIC and not alert.resolved_at
-        rows.append(asdict(alert.resolved(run.as_of) if is_ending else alert))
-    tables.write_shared(con, "marts.alerts", task, rows)
 
 
 def _write_readings(con: Connection, task: str, signals: list[Signal]) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from offblock.base import clock
-from offblock.lifecycle.monitors.base import Signal, Topic, Trouble
-from offblock.warehouse.connection import Connection, identifier
+from offblock.lifecycle.monitors.base import Breach, Signal, Topic
+from offblock.warehouse.connection import Connection, identifier, literal
 from offblock_ml.monitors import drift, supply
 from offblock_ml.monitors.evidence import Rule
 
@@ -44,7 +44,7 @@ def volume(topic: Topic, counts: pd.Series, until: date, rows: str) -> Signal:
     days = pd.date_range(counts.index.min(), until, unit=counts.index.unit)
     if not len(days):
         return Signal(topic, {}, None)
-    readings, trouble = supply.volume(counts.reindex(days, fill_value=0)), None
+    readings, breach = supply.volume(counts.reindex(days, fill_value=0)), None
     if found := episode(readings):
         since, observed, expected = found
         message = (
@@ -56,22 +56,22 @@ def volume(topic: Topic, counts: pd.Series, until: date, rows: str) -> Signal:
             if observed < expected
             else "Look for codeshares or one file under two names, and retract what is doubled."
         )
-        trouble = Trouble(since, message, f"{CHECK_THE_SOURCE} {remedy}", observed, expected)
-    return Signal(topic, {rows: readings}, trouble)
+        breach = Breach(since, message, f"{CHECK_THE_SOURCE} {remedy}", observed, expected)
+    return Signal(topic, {rows: readings}, breach)
 
 
 def share(
     topic: Topic, part: pd.Series, whole: pd.Series, what: str, advice: str, at_least: float = 0
 ) -> Signal:
-    readings, trouble = supply.share(part, whole, at_least), None
+    readings, breach = supply.share(part, whole, at_least), None
     if found := episode(readings):
         since, observed, expected = found
         message = (
             f"{place(topic)}, {topic.subject}: the share of {what} has been {observed:.0%} since "
             f"{since}, where {expected:.0%} is expected."
         )
-        trouble = Trouble(since, message, advice, observed, expected)
-    return Signal(topic, {f"share of {what}": readings}, trouble)
+        breach = Breach(since, message, advice, observed, expected)
+    return Signal(topic, {f"share of {what}": readings}, breach)
 
 
 def freshness(topic: Topic, newest: datetime, as_of: datetime, most_hours: int) -> Signal:
@@ -88,8 +88,8 @@ def freshness(topic: Topic, newest: datetime, as_of: datetime, most_hours: int) 
         f"That is {age}, and {limit} is the most expected."
     )
     advice = f"{CHECK_THE_SOURCE} If it is an archive, load newer files or pass --as-of."
-    trouble = Trouble(newest.date(), message, advice, hours, most_hours)
-    return Signal(topic, {"hours since the newest row": readings}, trouble if is_stale else None)
+    breach = Breach(newest.date(), message, advice, hours, most_hours)
+    return Signal(topic, {"hours since the newest row": readings}, breach if is_stale else None)
 
 
 def inputs(
@@ -105,7 +105,7 @@ def inputs(
     `query` gives `period_date` and the columns `names`.
     """
     cells = ", ".join(
-        f"{{measure: '{name}', present: count({value}), mean: avg({value}), "
+        f"{{measure: {literal(name)}, present: count({value}), mean: avg({value}), "
         f"variance: var_pop({value})}}"
         for name in names
         for value in [f"if(isfinite({identifier(name)}::double), {identifier(name)}::double, null)"]
@@ -160,7 +160,7 @@ def _drift(topic: Topic, readings: Mapping[str, pd.DataFrame], verb: str, advice
     others = f" {more} more moved too." if more else ""
     message = f"{place(topic)}, {topic.subject}: {'; '.join(parts)}.{others}"
     _, _, since, observed, expected = moved[0]
-    return Signal(topic, dict(readings), Trouble(since, message, advice, observed, expected))
+    return Signal(topic, dict(readings), Breach(since, message, advice, observed, expected))
 
 
 def _number(value: float) -> str:

@@ -7,11 +7,11 @@ import pandas as pd
 
 from offblock.base import clock
 from offblock.base.errors import OffblockError
+from offblock.products import facts
 from offblock.products.booking_time import learning, scope
-from offblock.warehouse import work
+from offblock.warehouse import reference
 from offblock.warehouse.run import Run
 from offblock.warehouse.sandbox import Sandbox, sandbox
-from offblock.workflows import pipeline
 from offblock_ml.booking_time.recipes import lineup
 from offblock_ml.examples import as_days, fit, probability
 from offblock_ml.metrics import block_bootstrap, log_losses, summary
@@ -46,11 +46,11 @@ def backtest(run: Run, first: date, last: date, embargo_days: int | None = None)
             raise OffblockError(f"--embargo-days must be from 1 to {scope.LONGEST_EMBARGO_DAYS}.")
         chosen = chosen.model_copy(update={"embargo_days": embargo_days})
     cutoff = first - timedelta(chosen.embargo_days)
-    pipeline.build_facts(run)
+    facts.update(run)
     with run.connect() as con:
-        work.add_holidays(con, "US")
+        reference.add_holidays(con, "US")
     run.say("booking_time: building features")
-    with sandbox(run.home) as box:
+    with sandbox(run) as box:
         query = f"""select distinct flight_date from facts.fct_arrivals where is_late is not null
             and flight_id in (select flight_id from {scope.TIMETABLE})"""
         flown = sorted(day for (day,) in box.con.execute(query).fetchall())
@@ -92,6 +92,7 @@ def backtest(run: Run, first: date, last: date, embargo_days: int | None = None)
 
 def _rows(box: Sandbox, wanted: list[scope.Wanted], known_by: date) -> pd.DataFrame:
     box.set_as_of(clock.midnight(known_by))
+    box.set_days(scope.TASK, [each.day for each in wanted])
     scope.ask(box.con, wanted)
     box.build("marts.booking_time_features", "marts.booking_time_labels")
     return learning.labelled_rows(box.con)

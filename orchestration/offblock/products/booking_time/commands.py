@@ -99,7 +99,7 @@ def backtest_booking_time(
         from offblock.products.booking_time.backtest import backtest as test
         from offblock.warehouse.run import Run
 
-        with Run(Home.locate(), clock.now(), "backtest", say=say).writing() as run:
+        with Run(Home.locate(), clock.now(), say=say).writing("backtest") as run:
             found = test(run, first.date(), last.date(), embargo_days)
     print_frame(found.results, csv)
     advise(found.note)

@@ -1,5 +1,6 @@
 """The booking-time model's rows, and the marts written from it."""
 
+from collections.abc import Iterable
 from datetime import date
 
 import pandas as pd
@@ -54,10 +55,9 @@ def _frame(con: Connection, query: str, *parameters: object) -> pd.DataFrame:
     return con.sql(query, params=parameters).to_arrow_table().to_pandas(date_as_object=False)
 
 
-def clear(con: Connection, step: str) -> None:
-    for table in declarations.marts(scope.TASK):
-        if table.written_by == step:
-            tables.create(con, table)
+def clear(con: Connection, names: Iterable[str]) -> None:
+    for name in names:
+        tables.write(con, name, [])
 
 
 def write_study(con: Connection, version: str) -> None:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from offblock.base import clock, settings
 from offblock.base.home import Home
-from offblock.warehouse import tables
+from offblock.warehouse import declarations, tables
 from offblock.warehouse.connection import Connection, scalar
 
 TASK = "booking_time"
@@ -17,18 +17,11 @@ SCOPE = "all"
 # last of the month before, is two and a half months old.
 PUBLICATION_LAG_DAYS = 75
 LONGEST_EMBARGO_DAYS = 300
-# These two repeat figures of the SQL: when a day's labels close, and how far before a cutoff a
-# feature can read.
-LABELS_CLOSE_DAYS = 4
-LOOKBACK_DAYS = 70
 SERVICE_DAYS = 7
 YOUNG_DAYS = 28
 HAS_ARRIVED = """not is_simulated and is_late_arrival is not null
     and scheduled_departure_at is not null"""
-# The rows of the `timetable` macro, which are needed here before dbt runs.
-TIMETABLE = """facts.fct_schedules where not is_simulated
-    and scheduled_departure_at is not null and scheduled_arrival_at is not null
-    and epoch_us(known_at) <= epoch_us(flight_date - 365)"""
+TIMETABLE = "facts.fct_schedules where is_timetabled"
 
 
 class BookingTimeSettings(settings.Section):
@@ -75,7 +68,7 @@ def arrival_day(con: Connection, *, is_last: bool = True) -> date | None:
 def last_training_day(con: Connection, as_of: datetime) -> date:
     """The last day with arrivals. While they are still coming in, the last whole month's end, so
     that the model is retrained monthly, as BTS publishes, and not every night."""
-    closed = as_of.date() - timedelta(LABELS_CLOSE_DAYS)
+    closed = as_of.date() - timedelta(declarations.variables()["booking_time_label_days"])
     if (last := arrival_day(con) or closed) <= closed:
         return last
     first = arrival_day(con, is_last=False) or last

@@ -9,11 +9,13 @@ import pandas as pd
 
 from offblock.base import airports, clock
 from offblock.base.errors import OffblockError
+from offblock.products import facts
+from offblock.products.core.forecast_airports import Airport, with_departures
 from offblock.products.delay import learning, scope
+from offblock.quality import gate
 from offblock.warehouse.connection import scalar
 from offblock.warehouse.run import Run
 from offblock.warehouse.sandbox import Sandbox, sandbox
-from offblock.workflows import pipeline
 from offblock_ml.delay import evidence
 from offblock_ml.examples import Examples, fit, probability
 from offblock_ml.selection import Choice, choose
@@ -24,7 +26,7 @@ KEY = ["carrier", "flight_number", "destination", "scheduled_departure_at", "hor
 
 @dataclass(frozen=True)
 class Backtest:
-    airport: scope.Airport
+    airport: Airport
     train: Examples
     test: Examples
     choice: Choice
@@ -38,9 +40,9 @@ def backtest(run: Run, code: str, first: date, last: date) -> Backtest:
     clock.require_in_order(first, last)
     airport = _prepare(run, airports.find(code).iata)
     run.say("building features")
-    with sandbox(run.home) as box:
+    with sandbox(run) as box:
         train, rows = _split(run, box, airport, first, last)
-    test, lineup = learning.as_examples(rows), learning.lineup(airport)
+    test, lineup = learning.as_examples(scope.features(run), rows), learning.lineup(airport)
     run.say("choosing the champion on the training period")
     choice = choose(lineup, train)
     estimators, forecasts = {}, {}
@@ -81,10 +83,11 @@ def evidence_tables(result: Backtest, say: Callable[[str], None]) -> dict[str, p
     return {title: table for title, table in tables.items() if len(table)}
 
 
-def _prepare(run: Run, code: str) -> scope.Airport:
-    pipeline.build_facts(run)
+def _prepare(run: Run, code: str) -> Airport:
+    facts.update(run)
     with run.connect() as con:
-        if not (found := scope.with_departures(con, [code])):
+        gate.require_audited(run, con, scope.TASK)
+        if not (found := with_departures(con, [code])):
             raise OffblockError(
                 f"No departures from {code} are loaded. See `offblock load flights`."
             )
@@ -93,7 +96,7 @@ def _prepare(run: Run, code: str) -> scope.Airport:
 
 
 def _split(
-    run: Run, box: Sandbox, airport: scope.Airport, first: date, last: date
+    run: Run, box: Sandbox, airport: Airport, first: date, last: date
 ) -> tuple[Examples, pd.DataFrame]:
     """The training examples as they stood at the first prediction, and the labelled test rows."""
     con, trained_at = box.con, airport.start_of(first) - timedelta(minutes=max(HORIZONS))
@@ -118,10 +121,11 @@ def _split(
     scope.ask(con, [airport], window_start, scope.TRAINING_HORIZONS)
     box.build("features.delay_requests", "marts.delay_labels")
     con.execute("insert into features.delay_requests from test_requests")
-    box.build(*scope.FEATURE_MARTS, given=["features.delay_requests"])
-    train = learning.examples(con, airport)
+    features = scope.features(run)
+    box.build(*features.tables, scope.INBOUNDS, given=["features.delay_requests"])
+    train = learning.examples(con, features, airport)
 
     con.execute("create or replace table marts.delay_labels as from test_labels")
     # A horizon counts from the schedule known at the cutoff, which a retiming can have moved.
     asked = f"features.flight_date >= '{first}' and features.horizon_minutes in {HORIZONS}"
-    return train, learning.rows(con, learning.labelled(airport, asked))
+    return train, learning.rows(con, features, learning.labelled(features, airport, asked))

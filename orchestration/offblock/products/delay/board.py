@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from offblock.lifecycle.models.serving import Champion, champion
+from offblock.products.core.forecast_airports import Airport
 from offblock.products.delay import learning, reasons
-from offblock.products.delay.scope import TASK, TRAINING_HORIZONS, Airport
+from offblock.products.delay.scope import TASK, TRAINING_HORIZONS
 from offblock.records import predictions
 from offblock.warehouse import declarations, issued, tables
 from offblock.warehouse.connection import Connection, literal
+from offblock.warehouse.features import Features
 from offblock.warehouse.run import Run
 from offblock_ml.delay.forecasters import RotationForecaster
 
@@ -22,32 +24,37 @@ FALLBACK_REASONS = {
 LEAST_CHANGE = 0.005
 
 
-def predict(run: Run, con: Connection, chosen: Sequence[Airport]) -> pd.DataFrame:
+def predict(
+    run: Run, con: Connection, features: Features, chosen: Sequence[Airport]
+) -> pd.DataFrame:
     """The board's rows, from the features in `con` whose cutoff is the as-of time."""
     columns = declarations.mart("delay_board").column_names
     boards = []
     for airport in chosen:
         rows = learning.rows(
             con,
-            f"""select features.* from marts.delay_features as features
+            features,
+            f"""select features.* from {features.relation} as features
             join control.delay_airports using (airport)
             where airport = {literal(airport.iata)} and cutoff_at = {literal(run.as_of)}
                 and scheduled_departure_at >= cutoff_at
                 and scheduled_departure_at < board_ends_at""",
         )
         if len(rows):
-            scored = _forecast(con, champion(run, TASK, airport.scope), rows)
+            scored = _forecast(con, features, champion(run, TASK, airport.scope), rows)
             boards.append(scored.assign(predicted_at=run.as_of, last_load_id=run.last_load_id))
     if not boards:
         return pd.DataFrame(columns=columns)
     return pd.concat(boards)[columns].sort_values(["scheduled_departure_at", "flight_id"])
 
 
-def _forecast(con: Connection, model: Champion, rows: pd.DataFrame) -> pd.DataFrame:
-    inputs, chances = learning.inputs(rows), model.probability(rows)
+def _forecast(
+    con: Connection, features: Features, model: Champion, rows: pd.DataFrame
+) -> pd.DataFrame:
+    inputs, chances = learning.inputs(features, rows), model.probability(rows)
     name = model.version.recipe if model.version.training_rows else "prior"
     if isinstance(model.estimator, RotationForecaster):
-        why: list[str] | str = reasons.explain(con, model.estimator, rows, inputs)
+        why: list[str] | str = reasons.explain(con, features, model.estimator, rows, inputs)
     else:
         why = FALLBACK_REASONS[name]
     forecast = model.estimator.minutes(inputs, chances).assign(

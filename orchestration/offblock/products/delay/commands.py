@@ -1,11 +1,11 @@
-"""`board`, `rescore` and `backtest delay`."""
+"""`board` and `backtest delay`."""
 
 from typing import Annotated
 
 import typer
 
 from offblock.base.home import Home
-from offblock.console.options import Airport, Airports, AsOf, Csv, FirstDay, LastDay, Out
+from offblock.console.options import Airport, Airports, Csv, FirstDay, LastDay, Out
 from offblock.console.output import advise, print_frame, print_table, progress, save_frame
 
 app = typer.Typer()
@@ -65,18 +65,6 @@ def show_board(home: Home, codes: list[str], limit: int | None, csv: bool) -> No
         advise(note or "The board is empty. `offblock run --airport IATA` fills it.")
 
 
-@app.command()
-def rescore(as_of: AsOf = None) -> None:
-    """Refresh the board with what is known now, without training."""
-    from offblock.base import clock
-    from offblock.products.delay.rescore import rescore as refresh
-
-    with progress() as say:
-        note = refresh(Home.locate(), clock.parse_as_of(as_of), say)
-    print(note)
-    advise("Next: `offblock board`.")
-
-
 @backtest.command("delay")
 def backtest_delay(
     airport: Airport,
@@ -94,7 +82,7 @@ def backtest_delay(
     from offblock_ml.delay.evidence import scores
 
     with progress() as say:
-        with Run(Home.locate(), clock.now(), "backtest", say=say).writing() as run:
+        with Run(Home.locate(), clock.now(), say=say).writing("backtest") as run:
             result = test_blind(run, airport, first.date(), last.date())
         tables = {} if brief or csv else evidence_tables(result, say)
     simulated = " The flights are simulated." if result.airport.is_simulated else ""

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from offblock.products.delay.scope import Airport
+from offblock.products.core.forecast_airports import Airport
 from offblock.warehouse import declarations
-from offblock.warehouse.connection import Connection, literal, scalar
-from offblock_expectations.declarations import Table
+from offblock.warehouse.connection import Connection, identifier, literal, scalar
+from offblock.warehouse.features import Features
+from offblock_expectations.declarations import Column
 from offblock_ml.delay import inbound
 from offblock_ml.delay.forecasters import RotationForecaster, ScheduleForecaster
 from offblock_ml.examples import Examples, as_days
@@ -43,14 +44,15 @@ def has_features(con: Connection, airport: Airport) -> bool:
     return bool(scalar(con, query, airport.iata))
 
 
-def rows(con: Connection, query: str) -> pd.DataFrame:
-    """The rows of a query over `marts.delay_features`, each with its inbounds alongside."""
-    features, inbounds = declarations.mart("delay_features"), declarations.mart("delay_inbounds")
-    own = f"select * replace ({_as_floats(features)}) from ({query})"
+def rows(con: Connection, features: Features, query: str) -> pd.DataFrame:
+    """The rows of a query over the features, each with its inbounds alongside."""
+    inbounds = declarations.mart("delay_inbounds")
+    own = f"select * replace ({_as_floats(features.columns)}) from ({query})"
     frame = con.execute(f"{own} order by flight_id, cutoff_at").df()
     con.register("chosen", frame[["flight_id", "cutoff_at"]].assign(position=frame.index))
+    as_floats = _as_floats(Features(inbounds).columns, "inbounds.")
     listed = con.sql(
-        f"""select position, candidate_rank - 1 as slot, {_as_floats(inbounds, "inbounds.")}
+        f"""select position, candidate_rank - 1 as slot, {as_floats}
         from chosen join marts.delay_inbounds as inbounds using (flight_id, cutoff_at)"""
     ).to_arrow_reader(100_000)
     grid = np.full((inbound.CANDIDATES, len(inbounds.model_inputs), len(frame)), np.nan, "f4")
@@ -64,12 +66,12 @@ def rows(con: Connection, query: str) -> pd.DataFrame:
     return pd.concat([frame, wide], axis=1)
 
 
-def inputs(frame: pd.DataFrame) -> pd.DataFrame:
+def inputs(features: Features, frame: pd.DataFrame) -> pd.DataFrame:
     """The declared features, and nothing else."""
-    return frame[declarations.mart("delay_features").model_inputs + _inbound_columns()]
+    return frame[features.inputs + _inbound_columns()]
 
 
-def labelled(airport: Airport, condition: str = "true") -> str:
+def labelled(features: Features, airport: Airport, condition: str = "true") -> str:
     """A query of features with their outcomes, for `rows`."""
     return f"""
         select features.*, labels.is_late, labels.delay_minutes,
@@ -77,26 +79,26 @@ def labelled(airport: Airport, condition: str = "true") -> str:
             labels.inbound_delay_minutes as final_inbound_delay_minutes,
             if(labels.inbound_id is null, null, coalesce(inbounds.candidate_rank, 0))
                 as inbound_rank
-        from marts.delay_features as features
+        from {features.relation} as features
         join marts.delay_labels as labels using (flight_id)
         left join marts.delay_inbounds as inbounds using (flight_id, cutoff_at, inbound_id)
         where features.airport = {literal(airport.iata)} and {condition}"""
 
 
-def examples(con: Connection, airport: Airport) -> Examples:
-    query = labelled(airport)
+def examples(con: Connection, features: Features, airport: Airport) -> Examples:
+    query = labelled(features, airport)
     if scalar(con, f"select count(*) from ({query})") > MOST_TRAINING_ROWS:
         query += (
             f" order by md5(concat(flight_id, '/', horizon_minutes)) limit {MOST_TRAINING_ROWS}"
         )
-    return as_examples(rows(con, query))
+    return as_examples(features, rows(con, features, query))
 
 
-def as_examples(frame: pd.DataFrame) -> Examples:
+def as_examples(features: Features, frame: pd.DataFrame) -> Examples:
     finals = ["final_ground_minutes", "final_inbound_delay_minutes"]
     is_near = (frame.horizon_minutes < SHORT_LEAD_MINUTES).to_numpy()
     return Examples(
-        inputs(frame),
+        inputs(features, frame),
         frame.is_late.to_numpy(bool),
         as_days(frame.flight_date),
         outcomes=frame[["flight_id", "delay_minutes", "inbound_rank", *finals]],
@@ -109,8 +111,6 @@ def _inbound_columns() -> list[str]:
     return [inbound.column(rank + 1, name) for rank in range(inbound.CANDIDATES) for name in names]
 
 
-def _as_floats(table: Table, prefix: str = "") -> str:
-    numeric = (
-        c for c in table.columns if c.name in table.model_inputs and c.data_type != "varchar"
-    )
-    return ", ".join(f"{prefix}{column.name}::float as {column.name}" for column in numeric)
+def _as_floats(columns: list[Column], prefix: str = "") -> str:
+    numeric = (identifier(column.name) for column in columns if column.data_type != "varchar")
+    return ", ".join(f"{prefix}{name}::float as {name}" for name in numeric)

@@ -1,11 +1,15 @@
 """Puts what moved a forecast into plain words."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from offblock.warehouse.connection import Connection, records
+from offblock.warehouse.features import Features
+from offblock_expectations.declarations import Column
 from offblock_ml.delay.forecasters import RotationForecaster
 
 LEAST_EFFECT = 0.12
@@ -14,13 +18,24 @@ Row = Mapping[str, Any]
 
 
 def explain(
-    con: Connection, estimator: RotationForecaster, rows: pd.DataFrame, inputs: pd.DataFrame
+    con: Connection,
+    features: Features,
+    estimator: RotationForecaster,
+    rows: pd.DataFrame,
+    inputs: pd.DataFrame,
 ) -> list[str]:
     """For each row, the topics that raise its risk most, or else the one that lowers it most.
 
     The model picks the topics. A topic is named only if the facts behind it bear the words out.
     """
-    effects = estimator.effects(inputs)
+    topics, phrases = defaultdict[str, list[str]](list), dict(WORSE)
+    for column in features.columns:
+        if column.topic in WORSE and not column.reason:
+            topics[str(column.topic)].append(column.name)
+        elif column.name in features.added_inputs:
+            topics[f"{column.name} alone"] = [column.name]
+            phrases[f"{column.name} alone"] = partial(_own_words, column)
+    effects = estimator.effects(inputs, topics)
     ranks = estimator.inbound_.transform(inputs).inbound_riskiest_rank
     query = "from marts.delay_inbounds where cutoff_at in ?"
     listed = records(con, query, [t.to_pydatetime() for t in rows.cutoff_at.unique()])
@@ -31,11 +46,17 @@ def explain(
     ):
         row["inbound"] = inbounds.get((row["flight_id"], rank))
         ranked = sorted(effect, key=effect.get, reverse=True)
-        worse = [WORSE[topic](row) for topic in ranked if effect[topic] > LEAST_EFFECT]
+        worse = [phrases[topic](row) for topic in ranked if effect[topic] > LEAST_EFFECT]
         better = [_better(topic, row) for topic in ranked[::-1] if effect[topic] < -LEAST_EFFECT]
         found = [*filter(None, worse)][:MOST_REASONS] or [*filter(None, better)][:1]
         texts.append("; ".join(found) or "nothing unusual is known")
     return texts
+
+
+def _own_words(column: Column, row: Row) -> str | None:
+    """For a user's feature, which is a topic by itself."""
+    words = column.reason or f"{column.name.replace('_', ' ')} is {{value:.3g}}"
+    return None if pd.isna(value := row[column.name]) else words.format(value=value)
 
 
 def _inbound(row: Row) -> str | None:

@@ -1,83 +1,79 @@
 """The delay task's part in the nightly job."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Sequence
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
 
-from offblock.base import clock, code_version, settings
+from offblock.base import clock, code_version
 from offblock.base.home import Home
-from offblock.products.delay import scope
-from offblock.products.task import Outcome, Task
-from offblock.quality import gate
+from offblock.products.core.forecast_airports import (
+    Airport,
+    busiest_airport,
+    forecast_airports,
+)
+from offblock.products.delay import scope, training
+from offblock.products.delay.monitors import drift, forecasts
+from offblock.products.task import Asset, Outcome, Task, Training
 from offblock.warehouse import days, issued
 from offblock.warehouse.connection import Connection
 from offblock.warehouse.run import Run
+from offblock.warehouse.spans import Split, stale
 
-if TYPE_CHECKING:
-    from offblock_ml.examples import Examples
+PREDICTIONS = "marts.delay_predictions"
+
+
+def _departures_to_build(con: Connection) -> str:
+    return f"""select distinct flight_id, flight_date as day from facts.fct_schedules
+        where day in {stale("delay")} and origin in (select airport from control.delay_airports)"""
 
 
 class DelayTask(Task):
     name = scope.TASK
-    domains = ("delay",)
+    inputs = (
+        Asset(
+            "records.delay_predictions",
+            description="The forecasts issued before this run, read from the records.",
+            table=PREDICTIONS,
+        ),
+    )
+    scores = (
+        Asset(
+            "marts.delay_board",
+            ("models.delay", "monitors.delay", "marts.delay_features", scope.INBOUNDS),
+        ),
+        Asset(PREDICTIONS, ("marts.delay_board", "records.delay_predictions")),
+        Asset("marts.delay_board_history", ("marts.delay_board", PREDICTIONS)),
+    )
+    split = Split(("marts.delay_features", scope.INBOUNDS), _departures_to_build, most_rows=35_000)
+    watches = (forecasts.WATCH, drift.WATCH)
+
+    def read(self, run: Run, con: Connection, names: Collection[str]) -> None:
+        issued.sync(run.home, con, self.name, PREDICTIONS)
 
     def skip_reason(self, run: Run, con: Connection) -> str | None:
-        if scope.forecast_airports(run, con):
+        if forecast_airports(run, con):
             return None
-        if not (busiest := scope.busiest_airport(con)):
+        if not (busiest := busiest_airport(con)):
             return "No departures are loaded. Add some with `offblock load flights`."
         if named := [*run.airports, *run.settings.airports]:
             return f"No departures from {', '.join(named)} are loaded. The busiest is {busiest}."
         return f"No airport is chosen. Name one, as in `offblock run --airport {busiest}`."
 
     def plan(self, run: Run, con: Connection) -> None:
-        chosen = scope.forecast_airports(run, con)
+        chosen = forecast_airports(run, con)
         first = scope.first_training_day(run.home, run.as_of)
-        days.plan(con, "delay", _day_versions(run, con, chosen, first), run.forced_days)
+        days.plan(con, "delay", _day_versions(run, con, chosen, first))
         scope.add_holidays(con, chosen)
-        issued.sync(run.home, con, self.name, "marts.delay_predictions")
         scope.ask(con, chosen, first, scope.TRAINING_HORIZONS, run.as_of)
 
-    def parts(self, home: Home) -> Sequence[str]:
-        return settings.load(home).airports
-
-    def train(self, run: Run) -> Outcome:
-        with run.connect() as con:
-            codes = [airport.iata for airport in scope.forecast_airports(run, con)]
-            codes = [c for c in codes if not gate.has_passed(con, self.name, f"train {c}")]
-        outcomes = [self.train_part(run, code) for code in codes]
-        return Outcome(metrics={k: v for each in outcomes for k, v in each.metrics.items()})
-
-    def train_part(self, run: Run, part: str) -> Outcome:
-        from offblock.lifecycle.models.training import Problem, retrain
-        from offblock.products.delay import learning
-
-        with run.connect() as con:
-            found = [a for a in scope.with_departures(con, [part]) if learning.has_features(con, a)]
-        if not found:
-            return Outcome(f"{part} has no departures in the training window.")
-        (airport,) = found
-
-        def examples() -> "Examples":
-            with run.connect() as con:
-                rows = learning.examples(con, airport)
-            # Training needs no warehouse, so on a cluster the airports train side by side.
-            rest.enter_context(run.alongside())
-            return rows
-
-        lineup = learning.lineup(airport)
-        with ExitStack() as rest:
-            problem = Problem(self.name, airport.scope, lineup, examples, airport.is_simulated)
-            version = retrain(run, problem).version
-        return Outcome(metrics=version.summary(f"{part} "))
+    def trainings(self, home: Home) -> Sequence[Training]:
+        return training.trainings(home)
 
     def score(self, run: Run) -> Outcome:
         from offblock.products.delay import board
 
         with run.connect() as con:
-            chosen = scope.forecast_airports(run, con)
-            rows = board.predict(run, con, chosen)
+            chosen = forecast_airports(run, con)
+            rows = board.predict(run, con, scope.features(run), chosen)
             board.issue(run, con, rows)
             if not len(rows):
                 return Outcome(_why_empty(run, con, chosen), {"departures": 0})
@@ -88,26 +84,23 @@ class DelayTask(Task):
         )
 
 
-def _day_versions(
-    run: Run, con: Connection, chosen: list[scope.Airport], first: date
-) -> dict[date, str]:
+def _day_versions(run: Run, con: Connection, chosen: list[Airport], first: date) -> dict[date, str]:
     """A day's features change with the facts in reach of it, and with the as-of while recent."""
-    flights, weather = days.versions(con, "flights"), days.versions(con, "weather")
+    flights, weather = days.planned(con, "flights"), days.planned(con, "weather")
     today = run.as_of.date()
     versions = {}
     for day in clock.days_between(first, today + timedelta(scope.DAYS_AHEAD)):
         if day in flights:
-            reach = clock.days_between(day - timedelta(scope.LOOKBACK_DAYS), day + timedelta(2))
             versions[day] = code_version.digest(
                 chosen,
                 scope.TRAINING_HORIZONS,
                 run.as_of if day >= today - timedelta(scope.DAYS_AHEAD) else "past",
-                *((flights.get(each), weather.get(each)) for each in reach),
+                *((flights.get(each), weather.get(each)) for each in scope.days_read_by(day)),
             )
     return versions
 
 
-def _why_empty(run: Run, con: Connection, chosen: list[scope.Airport]) -> str:
+def _why_empty(run: Run, con: Connection, chosen: list[Airport]) -> str:
     codes = [airport.iata for airport in chosen]
     query = "select min(flight_date), max(flight_date) from facts.fct_schedules where origin in ?"
     first, last = con.execute(query, [codes]).fetchall()[0]

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from offblock.base import clock
 from offblock.base.errors import OffblockError
+from offblock.products import facts
 from offblock.products.load_factor import learning, overrides
 from offblock.products.load_factor.scope import NO_BOOKINGS, TASK, Scope
-from offblock.products.task import all_tasks
 from offblock.quality import gate
-from offblock.warehouse import dbt, raw
+from offblock.warehouse.connection import scalar
 from offblock.warehouse.run import Run
 from offblock.warehouse.sandbox import sandbox
 from offblock_ml.examples import Examples, Floats, fit
@@ -50,19 +51,18 @@ class Backtest:
 def gather(run: Run, first: date, last: date) -> Flights:
     """Build the features of the test period, and of the training window before it."""
     clock.require_in_order(first, last)
+    facts.update(run, TASK)
     with run.connect() as con:
-        gate.reopen(con, *all_tasks())
-        if not raw.sync(run.home, con, run.as_of)["flight_days"]:
+        if not scalar(con, "select count(*) from raw.flight_days"):
             raise OffblockError(NO_BOOKINGS)
-        scope = Scope.find(run.home, con)
-    own = [model for model in dbt.models(run.home).values() if model.task == TASK]
-    dbt.build(run.home, [model.name for model in own if model.schema in ("staging", "facts")])
+        gate.require_audited(run, con, TASK)
+        scope = Scope.find(run, con)
     first_decision = first - timedelta(scope.settings.decision_days)
-    with sandbox(run.home) as box:
+    with sandbox(run) as box:
         box.set_as_of(clock.midnight(last + timedelta(1)))
         scope.ask(box.con, first_decision, last)
         overrides.sync(run.home, box.con)
-        box.build("marts.load_factor_features", "marts.load_factor_labels")
+        box.build(*scope.features.tables, "marts.load_factor_labels")
         parts = []
         for is_later in (False, True):
             rows = learning.labelled(box.con, scope, is_later=is_later)
@@ -81,7 +81,8 @@ def gather(run: Run, first: date, last: date) -> Flights:
 
 
 def compare(flights: Flights, seeds: int = 5) -> Backtest:
-    history, test = learning.as_examples(flights.history), learning.as_examples(flights.test)
+    as_examples = partial(learning.as_examples, flights.scope)
+    history, test = as_examples(flights.history), as_examples(flights.test)
     lineup = learning.lineup(flights.scope)
     choice = choose(lineup, history)
     if choice.fitted_on is None or choice.predictions is None:
@@ -93,9 +94,7 @@ def compare(flights: Flights, seeds: int = 5) -> Backtest:
         study.add("validation", title, choice.estimators[name], len(choice.fitted_on))
         study.add("test", title, final[name], len(history))
     outlooks = [_outlook(final["neighbours"], test)]
-    later_history, later_test = map(
-        learning.as_examples, (flights.later_history, flights.later_test)
-    )
+    later_history, later_test = map(as_examples, (flights.later_history, flights.later_test))
     if len(later_history) >= lineup.fewest_rows and len(later_test):
         outlooks.append(_outlook(fit(lineup.recipes["neighbours"](), later_history), later_test))
     return Backtest(flights, study, choice, _predictions(flights, study), pd.concat(outlooks))

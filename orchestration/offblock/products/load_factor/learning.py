@@ -8,7 +8,6 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from offblock.products.load_factor.scope import Scope
-from offblock.warehouse import declarations
 from offblock.warehouse.connection import Connection
 from offblock_ml.examples import Examples, Floats, as_days
 from offblock_ml.load_factor.neighbours import Neighbours
@@ -30,7 +29,7 @@ def one_thread() -> AbstractContextManager[object]:
 def lineup(scope: Scope, *, is_later: bool = False) -> Lineup:
     """The models of a flight's own curve assume one snapshot day, and do not forecast again."""
     own_curve = {} if is_later else {name: partial(OwnCurve, name) for name in LEARNERS}
-    neighbours = partial(Neighbours, scope.settings.full_at)
+    neighbours = partial(Neighbours, scope.settings.full_at, added=scope.features.added_inputs)
     return Lineup(
         {BASELINE: PickupRule, **own_curve, "neighbours": neighbours},
         BASELINE,
@@ -46,7 +45,7 @@ def labelled(con: Connection, scope: Scope, *, is_later: bool = False) -> pd.Dat
     """The decision-day rows, or the later ones, of the legs that have flown."""
     return con.execute(
         f"""select features.*, {HAS_SNAPSHOT} as has_snapshot, is_full, load_factor, is_acted_on
-        from marts.load_factor_features as features join marts.load_factor_labels using (leg_id)
+        from {scope.features.relation} as features join marts.load_factor_labels using (leg_id)
         where is_full is not null and (days_out < ?) = ?
         order by features.departure_date, flight_no, route, leg_id""",
         [scope.settings.decision_days, is_later],
@@ -57,14 +56,10 @@ def for_training(rows: pd.DataFrame, scope: Scope) -> pd.DataFrame:
     return rows[scope.settings.train_on_acted_flights | ~rows.is_acted_on]
 
 
-def inputs(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[declarations.mart("load_factor_features").model_inputs]
-
-
-def as_examples(rows: pd.DataFrame) -> Examples:
+def as_examples(scope: Scope, rows: pd.DataFrame) -> Examples:
     rows = rows[rows.has_snapshot].reset_index(drop=True)
     return Examples(
-        inputs(rows),
+        rows[scope.features.inputs],
         rows.is_full.to_numpy(bool),
         as_days(rows.departure_date),
         rows[["load_factor", "is_acted_on"]],
@@ -73,7 +68,7 @@ def as_examples(rows: pd.DataFrame) -> Examples:
 
 
 def examples(con: Connection, scope: Scope, *, is_later: bool = False) -> Examples:
-    return as_examples(for_training(labelled(con, scope, is_later=is_later), scope))
+    return as_examples(scope, for_training(labelled(con, scope, is_later=is_later), scope))
 
 
 def fallback(con: Connection, history: pd.DataFrame, rows: pd.DataFrame) -> Floats:

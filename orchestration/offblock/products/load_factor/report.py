@@ -42,7 +42,7 @@ def run_study(
 ) -> tuple[Backtest, Path]:
     """Backtest these departure dates. Returns the result, and the page that reports it."""
     say("load_factor: building the features")
-    with Run(home, clock.now(), "backtest", say=say).writing() as run:
+    with Run(home, clock.now(), say=say).writing("backtest") as run:
         flights = backtest.gather(run, first, last)
     say(f"load_factor: comparing models, with seeds 0 to {seeds - 1}")
     with learning.one_thread():

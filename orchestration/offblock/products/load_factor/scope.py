@@ -11,6 +11,8 @@ from offblock.base import settings
 from offblock.base.home import Home
 from offblock.warehouse import tables
 from offblock.warehouse.connection import Connection, scalar
+from offblock.warehouse.features import Features
+from offblock.warehouse.run import Run
 
 TASK = "load_factor"
 SCORES, REFORECASTS = "load_factor_scores", "load_factor_reforecasts"
@@ -43,12 +45,14 @@ def configured(home: Home) -> LoadFactorSettings:
 class Scope:
     settings: LoadFactorSettings
     is_simulated: bool
+    features: Features
 
     @classmethod
-    def find(cls, home: Home, con: Connection) -> "Scope":
+    def find(cls, run: Run, con: Connection) -> "Scope":
         """Simulated flights are used only while there are no real ones."""
         query = "select bool_and(is_simulated or says_simulated is true) from raw.flight_days"
-        return cls(configured(home), bool(scalar(con, query)))
+        features = Features.of(run.project, "load_factor_features")
+        return cls(configured(run.home), bool(scalar(con, query)), features)
 
     @property
     def name(self) -> str:

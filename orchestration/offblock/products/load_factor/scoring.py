@@ -65,7 +65,7 @@ def _unissued(run: Run, con: Connection, scope: Scope, mart: str, relation: str)
     is_new = " or ".join(f"features.{name} is distinct from latest.{name}" for name in compared)
     return con.execute(
         f"""select features.*, coalesce(latest.revision, 0) + 1 as revision
-        from (select *, {learning.HAS_SNAPSHOT} as has_snapshot from marts.load_factor_features)
+        from (select *, {learning.HAS_SNAPSHOT} as has_snapshot from {scope.features.relation})
             as features
         left join (
             from marts.{mart} where departure_date >= $1
@@ -86,7 +86,7 @@ def _forecast(rows: pd.DataFrame, model: Champion, *others: Champion) -> pd.Data
     )
     for each in (model, *others):
         if len(rows) and hasattr(each.estimator, "outlook"):
-            return rows.join(each.estimator.outlook(learning.inputs(rows)))
+            return rows.join(each.estimator.outlook(rows[each.version.features]))
     return rows
 
 

@@ -1,14 +1,15 @@
 """The load-factor task's part in the nightly job."""
 
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from functools import partial
 
-from offblock.base.errors import OffblockError
+from offblock.base.home import Home
 from offblock.products.load_factor import exports, handoff, overrides, scope
+from offblock.products.load_factor.monitors import bookings, calibration
 from offblock.products.load_factor.scope import REFORECASTS, SCORES, Scope, configured
-from offblock.products.task import Outcome, Task
-from offblock.quality import gate
+from offblock.products.task import Asset, Metadata, Outcome, Task, Training
 from offblock.records import loads, predictions
+from offblock.records.ledger import Result, Status
 from offblock.warehouse import issued
 from offblock.warehouse.connection import Connection, scalar
 from offblock.warehouse.run import Run
@@ -17,53 +18,72 @@ FEWEST_LABELS = 100
 UNFINISHED = "The run has not finished, or it failed. `offblock status` says which."
 
 
+MODEL, FEATURES = f"models.{scope.TASK}", "marts.load_factor_features"
+OVERRIDES = "marts.load_factor_overrides"
+ISSUED = "records.load_factor_scores"
+
+
 class LoadFactorTask(Task):
     name = scope.TASK
+    batch_sources = ("bookings file",)
+    inputs = (
+        Asset(OVERRIDES),
+        Asset(
+            ISSUED,
+            description="The scores issued before this run, read from the records.",
+            table=f"marts.{SCORES}",
+        ),
+    )
+    scores = (
+        Asset(f"marts.{SCORES}", (MODEL, "monitors.load_factor", FEATURES, ISSUED)),
+        Asset(f"marts.{REFORECASTS}", (MODEL, FEATURES)),
+    )
+    watches = (bookings.WATCH, calibration.WATCH)
 
     def collect(self, run: Run) -> None:
-        """The hand-off says `missing` from here until the scores are published.
+        exports.take_in(run.home, configured(run.home))
 
-        A fault here would stop every task. `plan` or `after_publish` meets it again, for this one.
-        """
-        with suppress(OffblockError, OSError):
-            exports.take_in(run.home, configured(run.home))
-            if _is_wanted(run):
-                handoff.write(run, "missing", UNFINISHED, [])
-
-    def skip_reason(self, run: Run, con: Connection) -> str | None:
-        with suppress(OffblockError):
-            return None if _is_wanted(run) else scope.NO_BOOKINGS
-        return None
-
-    def plan(self, run: Run, con: Connection) -> None:
-        wanted, today = Scope.find(run.home, con), run.as_of.date()
-        wanted.ask(con, today, wanted.decided_on(today))
-        overrides.sync(run.home, con)
-        for mart in (SCORES, REFORECASTS):
+    def read(self, run: Run, con: Connection, names: Collection[str]) -> None:
+        super().read(run, con, names)
+        if OVERRIDES in names:
+            overrides.sync(run.home, con)
+        for mart in (SCORES, REFORECASTS) if ISSUED in names else ():
             issued.sync(run.home, con, mart, f"marts.{mart}")
 
-    def train(self, run: Run) -> Outcome:
-        from offblock.lifecycle.models.training import Problem, retrain
+    def skip_reason(self, run: Run, con: Connection) -> str | None:
+        return None if _is_wanted(run) else scope.NO_BOOKINGS
+
+    def plan(self, run: Run, con: Connection) -> None:
+        wanted, today = Scope.find(run, con), run.as_of.date()
+        wanted.ask(con, today, wanted.decided_on(today))
+
+    def trainings(self, home: Home) -> Sequence[Training]:
+        words = "The champions for the decision day and for later snapshots, retrained each night."
+        model = Asset(MODEL, (FEATURES, "marts.load_factor_labels"), words)
+        return [Training("train", (model,), self._train)]
+
+    def _train(self, run: Run, names: Collection[str]) -> dict[str, Metadata]:
+        from offblock.lifecycle.models.problem import Problem
+        from offblock.lifecycle.models.training import retrain
         from offblock.products.load_factor import learning
 
-        metrics: dict[str, float | int | str] = {}
+        found: Metadata = {}
         with run.connect() as con, learning.one_thread():
-            wanted = Scope.find(run.home, con)
+            wanted = Scope.find(run, con)
             for name, is_later in ((wanted.name, False), (wanted.later_name, True)):
                 lineup = learning.lineup(wanted, is_later=is_later)
                 examples = partial(learning.examples, con, wanted, is_later=is_later)
                 problem = Problem(self.name, name, lineup, examples, wanted.is_simulated)
-                version = retrain(run, problem).version
-                metrics[f"{name} model"] = f"{version.version} ({version.recipe})"
-                metrics[f"{name} training rows"] = version.training_rows
-        return Outcome(metrics=metrics)
+                summary = retrain(run, problem).version.summary()
+                found |= {f"{name} {key}": value for key, value in summary.items()}
+        return {MODEL: found}
 
     def score(self, run: Run) -> Outcome:
         from offblock.lifecycle.models.serving import champion
         from offblock.products.load_factor import scoring
 
         with run.connect() as con:
-            wanted = Scope.find(run.home, con)
+            wanted = Scope.find(run, con)
             scoring.issue_scores(run, con, wanted)
             again = scoring.issue_reforecasts(run, con, wanted)
             rows = handoff.tonight(con, wanted, run.as_of.date())
@@ -82,24 +102,21 @@ class LoadFactorTask(Task):
             f"D-{wanted.settings.decision_days} by {version.recipe}, {flagged:,} flagged to close."
         )
         metrics = {"scores": len(rows), "flagged": flagged, "fallbacks": fallbacks}
-        return Outcome(
-            " ".join([summary, *faults]), {**metrics, "re-forecasts": again}, bool(faults)
-        )
+        status: Status = ("degraded" if rows else "failed") if faults else "published"
+        return Outcome(" ".join([summary, *faults]), {**metrics, "re-forecasts": again}, status)
 
-    def after_publish(self, run: Run) -> None:
-        if run.command != "run":
-            return
-        if not _is_in_service(run):
+    def hand_off(self, run: Run, result: Result | None) -> None:
+        """The file says `missing` from the start of a run until the scores are published."""
+        if result is None or result.status == "failed":
+            if _is_wanted(run):
+                handoff.write(run, "missing", result.note if result else UNFINISHED, [])
+        elif not _is_in_service(run):
             handoff.path(run).unlink(missing_ok=True)
-            return
-        with run.connect() as con:
-            wanted = Scope.find(run.home, con)
-            rows = handoff.tonight(con, wanted, run.as_of.date())
-            status, note = gate.outcome(con, self.name, "score")
-        if status == "degraded" and not rows:
-            handoff.write(run, "missing", note, [])
-            raise OffblockError(note)
-        handoff.write(run, "degraded" if status == "degraded" else "complete", note, rows)
+        else:
+            with run.connect() as con:
+                rows = handoff.tonight(con, Scope.find(run, con), run.as_of.date())
+            status = "degraded" if result.status == "degraded" else "complete"
+            handoff.write(run, status, result.note, rows)
 
 
 def _is_in_service(run: Run) -> bool:

@@ -50,7 +50,7 @@ class Rotation:
     callsigns: tuple[str, str]
     """Of the departure, and of the arrival."""
     proneness: float
-    """The flight's own tendency to trouble, around 1."""
+    """The flight's own tendency to breach, around 1."""
 
     @property
     def late_share(self) -> float:

@@ -214,8 +214,8 @@ class _Hub:
 
     def _en_route(self, rng: Random, due: datetime) -> timedelta:
         is_troubled = rng.random() < (0.5 if _half_hour(due) in self.severe else 0.12)
-        trouble = min(rng.lognormvariate(3.55, 0.7), 400) if is_troubled else 0
-        return round(rng.gauss(-5, 9) + trouble) * MINUTE
+        breach = min(rng.lognormvariate(3.55, 0.7), 400) if is_troubled else 0
+        return round(rng.gauss(-5, 9) + breach) * MINUTE
 
 
 def _unlisted(rng: Random, day: date) -> Iterator[Flight]:

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import threading
-from graphlib import TopologicalSorter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,22 +19,22 @@ Graph = dict[str, list[str]]
 
 def path(home: Home) -> Path:
     code = [file.read_text(encoding="utf-8") for file in sorted(Path(__file__).parent.glob("*.py"))]
-    return home.cache / f"lineage-{code_version.digest(code_version.of_dbt(), *code)}.json"
+    return home.cache / f"lineage-{code_version.of_dbt_files()}-{code_version.digest(*code)}.json"
 
 
 def trace(home: Home) -> Graph:
     from offblock.warehouse import dbt
+    from offblock.warehouse.project import read_own
     from offblock.web.lineage import sql
 
-    models = dbt.models(home)
-    compiled = dbt.compiled(home, [model.name for model in models.values()])
+    project = read_own(dbt.own(home))
+    compiled = project.compiled(project.nodes.values())
     columns = {name: table.column_names for name, table in declarations.tables().items()}
     graph: Graph = {}
-    for name in TopologicalSorter({q: model.parents for q, model in models.items()}).static_order():
-        if model := models.get(name):
-            made = sql.outputs(compiled[model.name], {q: columns[q] for q in model.parents})
-            columns[name] = list(made)
-            graph |= {f"{name}.{column}": sorted(inputs) for column, inputs in made.items()}
+    for name, node in project.nodes.items():
+        made = sql.outputs(compiled[name], {parent: columns[parent] for parent in node.parents})
+        columns[name] = list(made)
+        graph |= {f"{name}.{column}": sorted(inputs) for column, inputs in made.items()}
     return graph
 
 

@@ -6,8 +6,7 @@ from datetime import timedelta
 
 from offblock.ingest import config
 from offblock.lifecycle.monitors.base import Signal, Topic, Watch
-from offblock.products.delay.scope import forecast_airports
-from offblock.products.task import CORE
+from offblock.products.core.forecast_airports import forecast_airports
 from offblock.warehouse.connection import Connection, scalar
 from offblock.warehouse.run import Run
 
@@ -51,4 +50,8 @@ def _signals(run: Run, con: Connection) -> Iterator[Signal]:
         )
 
 
-WATCH = Watch(CORE, ("volume", "freshness", "match_rate"), _signals)
+WATCH = Watch(
+    ("volume", "freshness", "match_rate"),
+    ("marts.aircraft_movements", "marts.source_coverage"),
+    _signals,
+)

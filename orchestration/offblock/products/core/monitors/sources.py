@@ -8,8 +8,7 @@ from zoneinfo import ZoneInfo
 from offblock.base import airports
 from offblock.ingest import config
 from offblock.lifecycle.monitors.base import Signal, Topic, Watch
-from offblock.products.delay.scope import Airport, forecast_airports
-from offblock.products.task import CORE
+from offblock.products.core.forecast_airports import Airport, forecast_airports
 from offblock.warehouse.connection import Connection, scalar
 from offblock.warehouse.run import Run
 
@@ -88,4 +87,8 @@ def _weather(run: Run, con: Connection, airport: Airport) -> Iterator[Signal]:
     )
 
 
-WATCH = Watch(CORE, ("volume", "freshness", "label_coverage"), _signals)
+WATCH = Watch(
+    ("volume", "freshness", "label_coverage"),
+    ("marts.flights", "marts.weather_observations"),
+    _signals,
+)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from offblock.lifecycle.monitors.base import Signal, Topic, Watch
-from offblock.products.delay.scope import TASK, forecast_airports
+from offblock.products.core.forecast_airports import forecast_airports
+from offblock.products.delay.scope import TASK
 from offblock.warehouse.connection import Connection
 from offblock.warehouse.run import Run
 
@@ -36,4 +37,4 @@ def _signals(run: Run, con: Connection) -> Iterator[Signal]:
         )
 
 
-WATCH = Watch(TASK, ("calibration", "skill"), _signals)
+WATCH = Watch(("calibration", "skill"), ("marts.delay_outcomes", "models.delay"), _signals)

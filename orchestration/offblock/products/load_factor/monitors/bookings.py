@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from offblock.base import clock
 from offblock.lifecycle.monitors.base import Signal, Topic, Watch
-from offblock.products.load_factor.scope import TASK, Scope
+from offblock.products.load_factor.scope import Scope
 from offblock.warehouse.connection import Connection
 from offblock.warehouse.run import Run
 
@@ -24,9 +24,9 @@ DECIDED = """(
 
 def _signals(run: Run, con: Connection) -> Iterator[Signal]:
     from offblock.lifecycle.monitors import signals
-    from offblock_ml.monitors.drift import ONE_MEASURE
+    from offblock_ml.monitors.drift import MANY_MEASURES, ONE_MEASURE
 
-    scope, today = Scope.find(run.home, con), run.as_of.date()
+    scope, today = Scope.find(run, con), run.as_of.date()
     decision_days = scope.settings.decision_days
     topic = Topic("freshness", f"D-{decision_days}", "bookings", scope.is_simulated)
     days = con.execute(
@@ -72,6 +72,23 @@ def _signals(run: Run, con: Connection) -> Iterator[Signal]:
             ["load_ratio"],
             ONE_MEASURE,
         )
+    added = [
+        c.name for c in scope.features.columns if c.drift and c.name in scope.features.added_inputs
+    ]
+    if added:
+        yield from signals.inputs(
+            replace(topic, monitor="drift", subject="inputs of the project"),
+            con,
+            f"""select cutoff_at::date as period_date, * from {scope.features.relation}
+            where days_out = ? and period_date > ?""",
+            [decision_days, today - timedelta(SEASON_DAYS)],
+            added,
+            MANY_MEASURES,
+        )
 
 
-WATCH = Watch(TASK, ("drift", "volume", "freshness", "label_coverage"), _signals)
+WATCH = Watch(
+    ("drift", "volume", "freshness", "label_coverage"),
+    ("marts.load_factor_features", "marts.load_factor_labels"),
+    _signals,
+)

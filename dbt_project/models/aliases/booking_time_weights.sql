@@ -1,0 +1,1 @@
+select * from {{ source('marts', 'booking_time_weights') }}

@@ -1,0 +1,34 @@
+models:
+  - name: fct_booking_snapshots
+    description: A row per leg and snapshot, known at 00:00 UTC on its day.
+    data_tests:
+      - unique_key:
+          name: fct_booking_snapshots_key
+          arguments:
+            columns: [leg_id, days_out]
+    columns:
+      - name: leg_id
+        data_type: bigint
+        description: One leg of a flight number on one date.
+      - name: departure_date
+        data_type: date
+        description: Local date of departure.
+      - name: days_out
+        data_type: integer
+        description: From the snapshot to departure.
+      - name: bookings
+        data_type: integer
+        description: Bookings on hand.
+      - name: capacity
+        data_type: integer
+        description: Seats, if the snapshot gives them.
+      - name: is_simulated
+        data_type: boolean
+        description: Whether a simulator made the flight.
+      - name: known_at
+        data_type: timestamptz
+        description: When this became known. A prediction may use the row from then on.
+      - name: loaded_at
+        data_type: timestamptz
+        description: >
+          When its file was loaded, or its reply received. Among versions, the newest wins.

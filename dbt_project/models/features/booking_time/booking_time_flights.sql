@@ -1,0 +1,70 @@
+-- Each request with its timetable, and how busy that is around it.
+{% set route = 'origin, destination' %}
+{% set flight_dates = 'select distinct flight_date from requests' %}
+{% set reach = var('flight_reach_days') %}
+{% set around_requests = is_near('flight_date', flight_dates, '-' ~ reach, reach) %}
+
+with requests as (
+    select * from {{ ref('booking_time_requests') }}
+),
+
+airports as (
+    select * from {{ source('reference', 'airports') }}
+),
+
+planned as not materialized (
+    select
+        *,
+        epoch_us(scheduled_departure_at) // 3600000000 as departure_slot,
+        epoch_us(scheduled_arrival_at) // 3600000000 as arrival_slot
+    from ({{ timetable(around_requests) }})
+),
+
+subjects as (
+    select
+        planned.*,
+        requests.cutoff_at,
+        {{ week_number('requests.cutoff_at') }} as cutoff_week,
+        timezone(airports.time_zone, planned.scheduled_departure_at) as local_departure,
+        hour(local_departure)::integer as local_hour
+    from requests
+    inner join planned on requests.flight_id = planned.flight_id
+    inner join airports on planned.origin = airports.iata
+),
+
+departure_slots as (
+    select
+        origin,
+        departure_slot,
+        count(*) as departures
+    from planned
+    group by all
+),
+
+arrival_slots as (
+    select
+        destination,
+        arrival_slot,
+        count(*) as arrivals
+    from planned
+    group by all
+),
+
+route_days as (
+    select
+        {{ route }},
+        flight_date,
+        sum(block_minutes) / count(*) as route_block_minutes
+    from planned
+    group by all
+)
+
+select
+    subjects.*,
+    departure_slots.departures,
+    arrival_slots.arrivals,
+    route_days.route_block_minutes
+from subjects
+inner join departure_slots using (origin, departure_slot)
+inner join arrival_slots using (destination, arrival_slot)
+inner join route_days using ({{ route }}, flight_date)

@@ -1,0 +1,34 @@
+{{ config(materialized='view') }}
+
+select
+    'bts' as source,
+    batch_id as snapshot_id,
+    is_simulated,
+    loaded_at,
+    carrier,
+    flight_number,
+    origin,
+    destination,
+    flight_date,
+    scheduled_departure_at,
+    scheduled_arrival_at,
+    miles as distance_miles,
+    case
+        when was_cancelled then 'cancelled'
+        when departure_delay is not null then 'departed'
+    end as departure_status,
+    if(was_cancelled, null, {{ plus_minutes('scheduled_departure_at', 'departure_delay') }})
+        as actual_departure_at,
+    if(was_cancelled, null, departure_delay) as departure_delay_minutes,
+    'actual_gate_time' as departure_basis,
+    case
+        when was_cancelled then null
+        when is_diverted then 'diverted'
+        when arrival_delay is not null and scheduled_arrival_at is not null then 'arrived'
+    end as arrival_status,
+    {{ plus_minutes('scheduled_arrival_at', 'arrival_delay') }} as actual_arrival_at,
+    if(is_diverted, null, arrival_delay) as arrival_delay_minutes,
+    'actual_gate_time' as arrival_basis,
+    actual_elapsed_minutes,
+    tail_number
+from {{ ref('bts_arrivals') }}

@@ -1,0 +1,82 @@
+"""The steps that train, monitor and score. Each needs a build that has passed its checks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from offblock.lifecycle import plots
+from offblock.lifecycle.monitors import alerts, nightly
+from offblock.lifecycle.monitors.base import Signal
+from offblock.products.task import Metadata, Task, Training
+from offblock.quality import gate
+from offblock.warehouse.run import Run
+from offblock.workflows.building import count
+from offblock.workflows.reports import Report, Selection
+from offblock_expectations.findings import Finding
+
+
+def train(task: Task, training: Training, run: Run, wanted: Selection) -> Report:
+    _require_checks(run, task)
+    made = _with_counts(run, training.work(run, wanted.assets))
+    if (champion := f"models.{task.name}") in made:
+        made[champion]["latest contest"] = partial(_contests, run, task.name)
+    with run.connect() as con:
+        if made.keys() >= {
+            asset.name for asset in training.assets if asset.name.startswith("marts.")
+        }:
+            gate.mark(run, con, task.name, "train")
+    return Report(made)
+
+
+def monitor(task: Task, run: Run, wanted: Selection) -> Report:
+    _require_checks(run, task)
+    signals = nightly.observe(run, task.name, task.watches)
+    with run.connect() as con:
+        gate.mark(run, con, task.name, "monitor")
+    opened = [alert for alert in alerts.still_open(run.home, task.name) if alert.monitor != "run"]
+    shown = {"open alerts": len(opened), "readings": partial(plots.of_signals, signals)}
+    return Report({f"monitors.{task.name}": shown}, list(_as_findings(task, signals, opened)))
+
+
+def score(task: Task, run: Run, wanted: Selection) -> Report:
+    _require_checks(run, task)
+    outcome = task.score(run)
+    with run.connect() as con:
+        gate.mark(run, con, task.name, "score", outcome.status, outcome.note)
+    shown = {**outcome.metrics, "note": outcome.note}
+    return Report(_with_counts(run, {asset.name: shown for asset in task.scores}))
+
+
+def _require_checks(run: Run, task: Task) -> None:
+    with run.connect() as con:
+        gate.require(run, con, task.name)
+
+
+def _with_counts(run: Run, made: Mapping[str, Metadata]) -> dict[str, Metadata]:
+    with run.connect() as con:
+        return {
+            name: own | (count(con, name) if name.startswith("marts.") else {})
+            for name, own in made.items()
+        }
+
+
+def _contests(run: Run, task: str) -> str:
+    from offblock.lifecycle.models import marts
+
+    with run.connect() as con:
+        marts.sync(run.home, con, task)
+        return plots.of_contests(con, task)
+
+
+def _as_findings(
+    task: Task, signals: Sequence[Signal], opened: Sequence[alerts.Alert]
+) -> Iterator[Finding]:
+    """An alert warns, and blocks nothing. So does a monitor that crashed."""
+    for name in dict.fromkeys(name for watch in task.watches for name in watch.monitors):
+        finding = partial(Finding, task.name, name, schema="monitors")
+        read = [
+            r for s in signals if s.topic.monitor == name for r in s.readings.values() if len(r)
+        ]
+        yield finding("No alert is open", "passed", f"{len(read)} measures have readings.")
+        for alert in opened:
+            if alert.monitor == name or (alert.monitor == "monitor" and name in alert.subject):
+                yield finding(alert.message, "warned", alert.advice)
