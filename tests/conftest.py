@@ -1,6 +1,7 @@
 import contextlib
 import csv
 import gc
+import inspect
 import io
 import os
 from dataclasses import dataclass
@@ -17,6 +18,9 @@ gc.set_threshold(200_000, 50, 100)
 SLOWEST = (
     "faults",
     "nightly",
+    "user_project",
+    "dagster_graph",
+    "dbt_project",
     "cluster",
     "load_factor_nights",
     "end_to_end",
@@ -37,6 +41,13 @@ def shared_cache(tmp_path_factory):
     root = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
     os.environ.setdefault("OFFBLOCK_CACHE", str(root / "cache"))
     os.environ["OFFBLOCK_HOME"] = str(base / "unused-home")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_stacks():
+    """dbt inspects the call stack, and a frame of xdist's that has no file makes that slow."""
+    for frame in inspect.stack(0):
+        inspect.modulesbyfile.setdefault(frame.filename, "__main__")
 
 
 @dataclass

@@ -9,10 +9,13 @@ import pandas as pd
 import pytest
 
 from offblock.base import clock
+from offblock.base.errors import OffblockError
+from offblock.defs.launch import launch
 from offblock.ingest import files
+from offblock.products import facts
 from offblock.warehouse.connection import connect, records
+from offblock.warehouse.dbt import Parsed
 from offblock.warehouse.run import Run
-from offblock.workflows import pipeline
 
 # Real data is not part of the project. docs/architecture.md says what this folder holds.
 REAL_DATA = Path(os.environ.get("OFFBLOCK_REAL_DATA") or Path(__file__).parents[2] / "shared/data")
@@ -39,16 +42,37 @@ def load_frame(home, frame, kind="flights", **options):
     return load_text(home, frame.to_csv(index=False), kind, **options)
 
 
-def night(home, as_of, *airports, command="run", with_audit=False, **options):
-    """The whole job without Dagster, which is several seconds faster."""
-    with Run(home, utc(as_of), command, airports, is_as_of_given=True, **options).writing() as run:
-        pipeline.sync(run)
-        pipeline.for_each_task(lambda task: pipeline.run_task(run, task, with_audit=with_audit))
+def night(home, as_of, *airports, job="nightly", select=(), say=lambda message: None, **config):
+    """What `offblock run` does, with a failure raised as an error."""
+    config |= {"as_of": as_of or "", "airports": list(airports)}
+    launched = launch(home, job, config, select, say)
+    if launched.failures:
+        raise OffblockError(launched.failures[0])
+    return launched
+
+
+def build(home, as_of, *select):
+    """What `offblock build` does."""
+    return night(home, as_of, job="build", select=select)
 
 
 def build_facts(home, as_of="2030-01-01"):
-    with Run(home, utc(as_of), "backtest").writing() as run:
-        pipeline.build_facts(run)
+    with Run(home, utc(as_of)).writing("backtest") as run:
+        facts.update(run)
+
+
+def duplicate_a_row(monkeypatch, mart):
+    """Break a mart's grain, each time that dbt has built it."""
+    run = Parsed.run
+
+    def faulty(project, home, *arguments):
+        results = run(project, home, *arguments)
+        if arguments[0][0] == "build" and any(result.node.name == mart for result in results):
+            with connect(home.work_file) as con:
+                con.execute(f"insert into marts.{mart} from marts.{mart} limit 1")
+        return results
+
+    monkeypatch.setattr(Parsed, "run", faulty)
 
 
 def in_work(home, query):

@@ -36,7 +36,7 @@ def main(embargo_days=14):
             for month in months:
                 first = pd.Timestamp(year, month, 1)
                 days = first.date(), (first + pd.offsets.MonthEnd()).date()
-                with Run(home, clock.now(), "backtest").writing() as run:
+                with Run(home, clock.now()).writing("backtest") as run:
                     auc = backtest(run, *days, embargo_days).results.set_index("model").auc
                 gains[month] = auc.champion - auc.logistic
                 aucs.append(auc)

@@ -60,7 +60,7 @@ def networks(_):
 def study(folder):
     home = Home(folder)
     simulator.simulate().load_into(home)
-    dbt.manifest(home)
+    dbt.own(home)
     os.environ["OFFBLOCK_HOME"] = str(folder)
     cost = measure(
         OFFBLOCK, "backtest", "load-factor", "--from", "2024-01-01", "--to", "2024-12-31"

@@ -16,32 +16,31 @@ import pandas as pd
 from offblock.base.home import Home
 from offblock.ingest import files
 from offblock.lifecycle.monitors import signals
-from offblock.lifecycle.monitors.base import watches
 from offblock.products.core.forecast_airports import Airport
 from offblock.products.delay import learning, scope
-from offblock.products.task import CORE, all_tasks
+from offblock.products.task import all_tasks
 from offblock.warehouse import tables
 from offblock.warehouse.connection import connect
+from offblock.warehouse.project import CORE
 from offblock.warehouse.run import Run
-from offblock.workflows import pipeline
 from offblock_ml.examples import fit, probability
 from tests.benchmarks.replaying import replayed
-from tests.support import REAL_DATA, utc
+from tests.support import REAL_DATA, night, utc
 
 LOADS = [("flights", "sea-2015/flights.csv.gz"), ("weather", "sea-2015/weather.csv.gz")]
 FIRST, LAST = date(2015, 3, 1), date(2015, 8, 31)
 SEA = Airport("SEA", is_simulated=False)
 
 
-def forecast_by_month(con):
-    rows = learning.rows(con, learning.labelled(SEA))
-    known, recipes = learning.as_examples(rows), learning.lineup(SEA).recipes
+def forecast_by_month(con, features):
+    rows = learning.rows(con, features, learning.labelled(features, SEA))
+    known, recipes = learning.as_examples(features, rows), learning.lineup(SEA).recipes
     for start in pd.date_range(FIRST, LAST, freq="MS"):
         age = np.datetime64(start.date()) - known.days
         train = known.where((age > np.timedelta64(1, "D")) & (age <= np.timedelta64(180, "D")))
         month = rows[(rows.flight_date.dt.month == start.month) & (rows.horizon_minutes >= 200)]
         chances = {
-            column: probability(fit(recipes[name](), train), learning.inputs(month))
+            column: probability(fit(recipes[name](), train), learning.inputs(features, month))
             for column, name in (("probability", "blend"), ("ladder_probability", "ladder"))
         }
         columns = ["flight_id", "airport", "flight_date", "is_late", "is_simulated"]
@@ -54,16 +53,15 @@ def one_pass(home):
     for kind, name in LOADS:
         files.load(home, kind, REAL_DATA / name)
     home.settings_file.write_text("[delay]\ntraining_days = 365\n")
-    run = Run(home, utc("2015-09-01T10:00Z"), "build", ("SEA",))
+    run = Run(home, utc("2015-09-01T10:00Z"), ("SEA",))
     if is_new:
-        with run.writing():
-            pipeline.sync(run)
-            for name in (CORE, scope.TASK):
-                pipeline.build(run, all_tasks()[name])
-            with run.connect() as con:
-                tables.write(con, "marts.delay_outcomes", pd.concat(forecast_by_month(con)))
+        night(home, run.as_of.isoformat(), "SEA", job="build", select=[CORE, scope.TASK])
+        with run.connect() as con:
+            forecasts = pd.concat(forecast_by_month(con, scope.features(run)))
+            tables.write(con, "marts.delay_outcomes", forecasts)
     with run.connect() as con:
-        found = [s for t in (CORE, scope.TASK) for w in watches(t) for s in w.signals(run, con)]
+        watches = [watch for name in (CORE, scope.TASK) for watch in all_tasks()[name].watches]
+        found = [signal for watch in watches for signal in watch.signals(run, con)]
     for signal in (each for each in found if each.readings and each.topic.monitor != "freshness"):
         readings = pd.concat(signal.readings, names=["measure", "day"]).reset_index()
         is_on = readings.groupby("day").is_alerting.any()

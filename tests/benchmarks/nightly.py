@@ -80,12 +80,18 @@ def history():
 
 def backfill():
     measure(OFFBLOCK, "load", "flights", SEA / "flights.csv.gz")
-    script = (
-        "from offblock.graph.launch import launch; from offblock.home import Home; "
-        "e = launch(Home.locate(), 'build', '2015-08-20', days=('2015-05-01', '2015-07-29')); "
-        "assert not e.failures"
+    timed("first build", None, "build", "--airport", "SEA", "--as-of", "2015-08-20")
+    timed(
+        "a backfill of 90 days",
+        None,
+        "build",
+        "--as-of",
+        "2015-08-20",
+        "--from",
+        "2015-05-01",
+        "--to",
+        "2015-07-29",
     )
-    print(f"a backfill of 90 days, as one run: {measure(sys.executable, '-c', script)}")
 
 
 def airports():

@@ -94,10 +94,12 @@ def main(feast_python):
     from offblock.base.home import Home
     from offblock.warehouse import dbt
     from offblock.warehouse.connection import connect, scalar
+    from offblock.warehouse.project import read_own
 
     with TemporaryDirectory() as folder, connect() as con:
         write_inputs(con, folder)
-        sql = dbt.compiled(Home(Path(folder)), ["delay_weather"])["delay_weather"]
+        project = read_own(dbt.own(Home(Path(folder))))
+        (sql,) = project.compiled([project.nodes["features.delay_weather"]]).values()
         con.execute(
             f"""attach ':memory:' as work; use work; create schema facts; create schema features;
             create view facts.fct_weather as from '{folder}/weather.parquet';

@@ -5,18 +5,18 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from offblock.base.errors import OffblockError
-from offblock.lifecycle.monitors import alerts, failures, nightly, webhook
+from offblock.lifecycle.monitors import alerts, nightly, webhook
 from offblock.lifecycle.monitors.base import Breach, Signal, Topic, Watch
 from offblock.products.core.forecast_airports import Airport
 from offblock.products.core.monitors import matching
 from offblock.products.core.monitors import sources as flights
-from offblock.products.task import CORE, Task
+from offblock.products.task import all_tasks
 from offblock.warehouse import tables
-from offblock.warehouse.connection import scalar
+from offblock.warehouse.project import CORE
 from offblock.warehouse.run import Run
-from offblock.workflows import pipeline
+from offblock.workflows.night import running as running_steps
 from tests.serving import running
-from tests.support import utc
+from tests.support import load_frame, movements, utc
 
 TOPIC = Topic("volume", "SEA", "movements")
 BREACH = Breach(date(2024, 3, 1), "Few flights from <!channel>.", "Load them.")
@@ -44,19 +44,17 @@ def hook(home):
 
 
 @pytest.fixture
-def observe(home, monkeypatch):
-    def night(day, breach, command="run"):
+def observe(home):
+    def night(day, breach, **options):
         def signals(run, con):
             if isinstance(breach, Exception):
                 raise breach
             return [Signal(TOPIC, {}, breach)]
 
-        monkeypatch.setattr(nightly, "watches", lambda task: [Watch(CORE, ("volume",), signals)])
         said = []
-        with Run(
-            home, utc(f"2024-03-{day:02d}"), command, (), True, say=said.append
-        ).writing() as run:
-            nightly.observe(run, CORE)
+        run = Run(home, utc(f"2024-03-{day:02d}"), (), True, say=said.append, **options)
+        with running_steps(run, [f"published.{CORE}"]):
+            nightly.observe(run, CORE, [Watch(("volume",), (), signals)])
         return said
 
     return night
@@ -81,9 +79,9 @@ def test_a_webhook_that_is_down_loses_nothing_and_its_address_stays_secret(cli, 
     hook.status = 503
     said = observe(2, BREACH)
     status = cli("status", ok=False).out
-    assert "answered 503" in said[0]
+    assert "answered 503" in said[-1]
     assert "Undelivered messages: 1" in status
-    assert "s3cret" not in status + said[0]
+    assert "s3cret" not in status + said[-1]
     hook.status = 200
     observe(3, BREACH)
     assert [message["alert"]["raised_at"] for message in hook.received] == ["2024-03-02T00:00:00Z"]
@@ -99,7 +97,7 @@ def test_a_bad_webhook_address_stops_no_run(cli, home, observe, monkeypatch):
 
 
 def test_a_replay_tells_nobody_then_or_later(hook, observe):
-    observe(2, BREACH, "replay")
+    observe(2, BREACH, is_replay=True)
     observe(3, BREACH)
     assert hook.received == []
 
@@ -112,57 +110,38 @@ def test_a_crashed_monitor_is_an_alert_and_resolves_no_other(home, observe):
     assert [alert.monitor for alert in alerts.still_open(home)] == ["volume"]
 
 
-def test_a_failed_task_stops_no_other_and_is_reported_once(home, hook, monkeypatch):
-    tasks = {name: type(name, (Task,), {"name": name})() for name in (CORE, "first", "second")}
-    monkeypatch.setattr(pipeline, "all_tasks", lambda: tasks)
+def test_a_failed_task_stops_no_other_and_is_reported_once(cli, home, hook, monkeypatch):
+    def fail(run):
+        raise OffblockError("The disk is full.")
 
-    def night(day, broken):
-        def work(task):
-            with run.step(task.name, "building"):
-                if task.name == broken:
-                    raise OffblockError("The disk is full.")
-            done.append(task.name)
-            run.report(task.name, "published")
+    load_frame(home, movements(days=3, aircraft=2))
+    with monkeypatch.context() as patch:
+        patch.setattr(all_tasks()["delay"], "score", fail)
+        for day in (2, 3):
+            cli("run", "--as-of", f"2024-03-0{day}T09:00Z", ok=False)
+    assert cli.value("select day(as_of_at) from builds where task = 'core'") == "3"
+    cli("build", "--as-of", "2024-03-03T10:00Z")
+    assert cli.value("select status from builds where task = 'delay'") == "failed"
+    assert cli.value("select count(*) from alerts where resolved_at is null") == "1"
 
-        with Run(home, utc(f"2024-03-{day:02d}")).writing() as run:
-            pipeline.for_each_task(work)
-
-    done = []
-    for day in (2, 3):
-        with pytest.raises(OffblockError, match="disk is full"):
-            night(day, "first")
-    assert done == [CORE, "second"] * 2
-    night(4, None)
+    cli("run", "--as-of", "2024-03-04T09:00Z")
+    assert cli.sql("select task, resolved_at from alerts where monitor = 'run'") == [
+        {"task": "delay", "resolved_at": "2024-03-04 09:00:00+00"}
+    ]
     assert [message["event"] for message in hook.received] == ["raised", "resolved"]
-    assert "failed for first. building: The disk is full." in hook.received[0]["text"]
-
-
-def test_a_good_night_publishes_the_failure_before_it_as_resolved(home, hook):
-    def night(day, status, command="run"):
-        run = Run(home, utc(f"2024-03-{day:02d}"), command, is_as_of_given=True)
-        with run.writing(), run.connect() as con:
-            nightly.sync_alerts(run, con, CORE)
-            run.report(CORE, status)
-            return scalar(con, "select max(resolved_at) from marts.alerts")
-
-    night(2, "failed")
-    assert night(3, "published", "build") is None
-    night(4, "failed")  # In publishing, after the alerts were written.
-    assert [alert.topic for alert in alerts.still_open(home)] == [failures.TOPIC]
-    assert night(5, "published") == utc("2024-03-05") == utc(alerts.history(home)[0].resolved_at)
-    assert [message["event"] for message in hook.received] == ["raised", "resolved"]
+    assert "failed for delay. scoring: The disk is full." in hook.received[0]["text"]
 
 
 def test_a_dead_source_is_not_resolved_until_it_is_switched_off(home, monkeypatch):
     def still_open(days_later):
         run = Run(home, died + timedelta(days_later))
-        nightly.observe(run, CORE)
+        nightly.observe(run, CORE, all_tasks()[CORE].watches)
         return {(alert.monitor, alert.subject) for alert in alerts.still_open(home)}
 
     for watch in (flights, matching):
         monkeypatch.setattr(watch, "forecast_airports", lambda run, con: [Airport("IST", False)])
     died = utc("2024-03-01T12:00Z")
-    with Run(home, died).writing() as run, run.connect() as con:
+    with Run(home, died).writing("test") as run, run.connect() as con:
         for name in ("flights", "source_coverage", "aircraft_movements", "weather_observations"):
             tables.write(con, f"marts.{name}", [])
         con.execute(

@@ -6,8 +6,9 @@ import pytest
 
 from offblock.products.load_factor import exports
 from offblock.products.load_factor.scope import LoadFactorSettings
+from offblock.products.load_factor.task import TASK
 from offblock.records import loads
-from offblock.warehouse import raw, work
+from offblock.warehouse import work
 from offblock.warehouse.run import Run
 from tests.support import in_work, load_text, utc
 
@@ -23,8 +24,9 @@ def export(home, day, seats):
 
 def kept(home, query):
     work.prepare(home)
-    with Run(home, utc("2024-02-01")).connect() as con:
-        raw.sync(home, con, utc("2024-02-01"))
+    run = Run(home, utc("2024-02-01"))
+    with run.connect() as con:
+        TASK.read(run, con, [asset.name for asset in TASK.readings])
     return [tuple(row.values()) for row in in_work(home, query)]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from offblock.warehouse.connection import records
 from offblock.warehouse.published import open_published
-from tests.support import load_text, night
+from tests.support import build, load_text
 
 FLIGHTS = "date,flight_no,route,capacity,passengers,cancelled\n"
 CURVE = "date,flight_no,route,days_to_departure,cumulative_bookings\n"
@@ -52,7 +52,7 @@ def query(new_cli):
         load_text(home, text, "bookings")
     twin = FLIGHTS + "2024-01-21,SWAP,A-D,100,1,0\n"
     load_text(home, twin, "bookings", is_simulated=True)
-    night(home, "2024-02-03", command="build", with_audit=True)
+    build(home, "2024-02-03")
 
     def run(sql):
         with open_published(home) as con:

@@ -9,6 +9,7 @@ import pytest
 
 from offblock.lifecycle.models import registry
 from offblock.lifecycle.monitors import alerts, nightly
+from offblock.products.load_factor.task import TASK
 from offblock.records import loads
 from offblock.simulators import airline as simulator
 from offblock.warehouse import tables
@@ -65,7 +66,7 @@ def test_a_market_is_judged_when_its_month_is_over_and_the_model_recalibrates(ai
         run = Run(home, utc(as_of))
         with run.connect() as con:
             tables.write(con, "marts.load_factor_outcomes", outcomes)
-        nightly.observe(run, "load_factor")
+        nightly.observe(run, "load_factor", TASK.watches)
         subjects.append([a.subject for a in alerts.still_open(home) if a.monitor == "calibration"])
     assert subjects == [[], ["domestic"]]
     assert registry.champions(home, "load_factor")[scope].log_odds_shift > 1

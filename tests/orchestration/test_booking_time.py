@@ -61,7 +61,7 @@ def start(cli, flights):
 def trained(new_cli):
     cli = start(new_cli(), FLIGHTS)
     load_frame(cli.home, FLIGHTS.assign(CARRIER="SIM", ARR_DELAY=200), is_simulated=True)
-    night(cli.home, "2024-07-01", with_audit=True)
+    night(cli.home, "2024-07-01")
     return cli
 
 

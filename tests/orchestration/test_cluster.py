@@ -128,7 +128,9 @@ def test_bts_months_are_downloaded_side_by_side(cluster, stack):
     script = (
         "import sys; from offblock.defs.launch import execute; "
         "from offblock.base.home import Home; "
-        "execute(Home.locate(), 'download_bts', {}, {'dagster/partition': sys.argv[1]})"
+        "from offblock.defs.instance import prepare; import dagster as dg; "
+        "instance = dg.DagsterInstance.from_config(str(prepare(home := Home.locate()))); "
+        "execute(home, instance, 'download_bts', {}, tags={'dagster/partition': sys.argv[1]})"
     )
     launched = [
         start(stack, sys.executable, "-c", script, month, env=cluster.environment)

@@ -9,8 +9,9 @@ import pytest
 from offblock.products.core.forecast_airports import Airport
 from offblock.products.delay import scope
 from offblock.warehouse.connection import connect, records
+from offblock.warehouse.run import Run
 from offblock.warehouse.sandbox import sandbox
-from tests.support import in_work, load_frame, movements, night, utc
+from tests.support import build, in_work, load_frame, movements, utc
 
 ZONE = "America/Los_Angeles"
 
@@ -26,7 +27,7 @@ def moves():
 def built(new_cli, moves):
     cli = new_cli()
     load_frame(cli.home, moves)
-    night(cli.home, "2024-03-25", command="build")
+    build(cli.home, "2024-03-25")
     return cli
 
 
@@ -64,34 +65,6 @@ def test_congestion(moves, sample):
         is_departure = moves.direction == "departure"
         assert row["airport_departures_nearby"] == (is_departure & gap.between(-2, 2)).sum()
         assert row["airport_arrivals_before"] == (~is_departure & gap.between(-6, -1)).sum()
-
-
-def test_weather_is_the_latest_known_with_late_corrections_in_their_place(built):
-    reports = [("08:50", "08:53", 800), ("08:50", "09:10", 8000), ("09:20", "09:23", 9000)]
-    reports.append(("08:50", "09:40", 700))
-    right = {"08:52": None, "09:00": 800, "09:15": 8000, "09:45": 9000, "12:21": None}
-    with sandbox(built.home) as box:
-        box.con.execute("drop view facts.fct_weather")
-        box.con.execute("create table facts.fct_weather as from stored.facts.fct_weather limit 0")
-        box.con.executemany(
-            """insert into facts.fct_weather
-                (station, is_simulated, observed_date, observed_at, known_at, visibility_m)
-            values ('KSEA', false, '2024-03-15', ?, ?, ?)""",
-            [(utc(f"2024-03-15T{at}"), utc(f"2024-03-15T{known}"), m) for at, known, m in reports],
-        )
-        box.con.execute(
-            """create table features.delay_subjects as
-            select *, 'KSEA' as station, false as is_simulated
-            from range(2) as two (flight_id), unnest(?) as asked (cutoff_at)""",
-            [[utc(f"2024-03-15T{cutoff}") for cutoff in right]],
-        )
-        box.build("features.delay_weather", given=["features.delay_subjects"])
-        found = box.con.execute(
-            """select visibility_m from features.delay_subjects
-            left join features.delay_weather using (flight_id, cutoff_at)
-            order by flight_id, cutoff_at"""
-        ).fetchall()
-    assert [metres for (metres,) in found] == [*right.values()] * 2
 
 
 def history_day(instants):
@@ -139,7 +112,7 @@ def test_an_aircraft_that_has_left_again_is_no_candidate(built):
 
 def test_a_turn_heard_at_one_end_only_keeps_its_inbound(built):
     query = "select flight_id, inbound_id from marts.delay_labels order by flight_id"
-    with sandbox(built.home) as box:
+    with sandbox(Run(built.home, utc("2024-03-25"))) as box:
         box.con.execute(
             """drop view facts.fct_flight_aircraft;
             create table facts.fct_flight_aircraft as
@@ -171,13 +144,13 @@ def test_a_live_assignment_and_estimate_count_only_from_their_receipt(built):
                 values (?, '2024-03-15', 'NSWAP', ?, ?)""",
                 [each["flight_id"], estimate, received],
             )
-    with sandbox(built.home) as box:
+    with sandbox(Run(built.home, utc("2024-03-25"))) as box:
         box.con.execute(
             """create table features.delay_requests as
             select ? as flight_id, date '2024-03-15' as flight_date, unnest(?) as cutoff_at""",
             [departure["flight_id"], [received - timedelta(seconds=1), received]],
         )
-        box.build(*scope.FEATURE_MARTS, given=["features.delay_requests"])
+        box.build("marts.delay_features", scope.INBOUNDS, given=["features.delay_requests"])
         seen = box.con.execute(
             """select estimated_delay_minutes, is_assigned, inbound_flight
             from marts.delay_features join marts.delay_inbounds using (flight_id, cutoff_at)

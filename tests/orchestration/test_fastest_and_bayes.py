@@ -6,7 +6,7 @@ from offblock.ingest import files
 from offblock.products.airlines.fastest import fastest
 from offblock.warehouse.connection import records
 from offblock.warehouse.published import open_published
-from tests.support import REAL_DATA, load_text, night, real
+from tests.support import REAL_DATA, build, load_text, real
 
 HEADER = "FL_DATE,CARRIER,FL_NUM,ORIGIN,DEST,CRS_DEP_TIME,DEP_DELAY,ARR_DELAY,"
 HEADER += "CRS_ELAPSED_TIME,ELAPSED_TIME\n"
@@ -30,7 +30,7 @@ def built(new_cli):
     load_text(cli.home, HEADER + "".join(rows) + "2024-03-01,UA,1,HNL,GUM,900,0,0,470,470")
     if (course := REAL_DATA / "course/FlightTime.csv").exists():
         files.load(cli.home, "flights", course)
-    night(cli.home, "2025-01-01", command="build")
+    build(cli.home, "2025-01-01")
     return cli
 
 

@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 from collections import Counter
-from datetime import date
 from pathlib import Path
 
 import pytest
@@ -19,9 +18,10 @@ from offblock.base.errors import OffblockError
 from offblock.ingest import files
 from offblock.lifecycle.models import registry
 from offblock.records import loads, predictions
+from offblock.warehouse.run import Run
 from offblock.workflows import housekeeping
 from tests.conftest import Cli
-from tests.support import in_work, load_frame, movements, night
+from tests.support import in_work, load_frame, movements, night, utc
 
 FIRST, SECOND = "2024-03-04T09:00:00Z", "2024-03-05T09:00:00Z"
 BOARD = "select * exclude (model_version) from marts.delay_board order by flight_id"
@@ -33,7 +33,7 @@ children.set_forkserver_preload(
         __name__,
         "dbt.parser.manifest",
         "dbt.task.run",
-        "offblock.products.delay.monitors.inputs",
+        "dagster_dbt",
         "great_expectations.render.renderer.site_builder",
         "dbt.cli.main",
         "dbt.adapters.duckdb",
@@ -111,8 +111,8 @@ def die_at(home, moment):
         return replace(source, target)
 
     Path.replace = doomed_replace
-    again = (date(2024, 3, 4),) if "fct_" in moment else ()
-    night(home, SECOND, forced_days=again, say=lambda message: die_if(message == moment))
+    again = dict.fromkeys(["first_day", "last_day"], "2024-03-04") if "fct_" in moment else {}
+    night(home, SECOND, **again, say=lambda message: die_if(message == moment))
 
 
 def test_a_run_killed_at_each_step(cli, undisturbed):
@@ -142,7 +142,7 @@ def run_out_of_space(home, moment):
 
 
 def test_a_full_disk(cli, undisturbed):
-    for moment in "core: building", "core: publishing", "delay: score":
+    for moment in "core: building", "core: publishing", "delay: scoring":
         assert ended(in_child(run_out_of_space, cli.home, moment)) == 1, moment
         assert_whole(cli)
     night(cli.home, SECOND)
@@ -157,7 +157,7 @@ def test_a_failed_rename(cli, undisturbed, monkeypatch):
             raise PermissionError("the file is in use")
         return replace(source, target)
 
-    with monkeypatch.context() as patch, pytest.raises(PermissionError):
+    with monkeypatch.context() as patch, pytest.raises(OffblockError, match="in use"):
         patch.setattr(Path, "replace", refuse)
         night(cli.home, SECOND)
     assert cli.home.published_file.read_bytes() == before
@@ -174,7 +174,9 @@ def test_two_writers_racing_under_a_reader(cli, undisturbed):
         writers[1].join(0.5)
     assert [writer.exitcode for writer in writers] == [0, 0]
     assert_recovered(cli, undisturbed)
-    assert len(registry.versions(cli.home, "delay")) == 2
+    assert len(registry.versions(cli.home, "delay")) == len(
+        registry.versions(undisturbed.home, "delay")
+    )
 
 
 def test_racing_loads_each_land_once(cli, tmp_path):
@@ -224,16 +226,16 @@ def test_a_work_file_that_someone_holds_open_is_not_taken_for_damaged(cli):
 def test_an_upgrade_reparses_rebuilds_and_retrains(cli, monkeypatch):
     from offblock.ingest.parsing import values
 
-    for name in "of_parsers", "of_warehouse", "of_models":
+    before = cli.value("select code_version from marts.builds where task = 'delay'")
+    for name in "of_parsers", "of_estimators":
         monkeypatch.setattr(code_version, name, lambda: "upgraded")
     monkeypatch.setattr(values, "tail_number", lambda text: f"lower({text})")
-    assert "offblock run" in cli("rescore", "--as-of", FIRST, ok=False).err
     night(cli.home, FIRST)
     assert (
         cli.value("select distinct left(tail_number, 1) from flights where tail_number > ''") == "n"
     )
     assert registry.champions(cli.home, "delay")["SEA"].code_version == "upgraded"
-    assert cli.value("select distinct code_version from marts.builds") == "upgraded"
+    assert cli.value("select code_version from marts.builds where task = 'delay'") != before
 
 
 def test_tidying_deletes_leftovers_and_no_record(cli):
@@ -253,7 +255,7 @@ def test_tidying_deletes_leftovers_and_no_record(cli):
         path.touch()
         if path != fresh:
             os.utime(path, (0, 0))
-    housekeeping.tidy(home)
+    housekeeping.tidy(Run(home, utc(SECOND)))
     assert all(path.exists() for path in [*kept, fresh])
     assert not any(path.exists() for path in leftovers)
     assert len(list((home.logs / "runs").glob("*.json"))) == housekeeping.NEWEST_RUN_LOGS

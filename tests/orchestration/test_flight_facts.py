@@ -4,12 +4,10 @@ from datetime import date
 
 import pytest
 
-from offblock.products.task import all_tasks
-from offblock.warehouse import chunks, dbt, raw
-from offblock.warehouse.connection import connect, scalar
-from offblock.warehouse.run import Run
-from offblock.workflows import pipeline
-from tests.support import build_facts, in_work, load_text, night, utc
+from offblock.base.errors import OffblockError
+from offblock.products.core.planning import SPLIT
+from offblock.warehouse import days
+from tests.support import build, build_facts, in_work, load_text, night, utc
 
 PICKER = """\
 FL_DATE,OP_UNIQUE_CARRIER,OP_CARRIER_FL_NUM,TAIL_NUM,ORIGIN,DEST,CRS_DEP_TIME,DEP_TIME,DEP_DELAY,\
@@ -61,7 +59,7 @@ def built(new_cli):
     cli = new_cli()
     for text in PICKER, CORRECTION, FLOORED, MOVEMENTS:
         load_text(cli.home, text)
-    night(cli.home, "2026-01-01", command="build")
+    build(cli.home, "2026-01-01")
     return cli
 
 
@@ -162,9 +160,7 @@ def test_an_outcome_over_a_week_late_reaches_the_mart(home):
     load_text(home, f"{MOVEMENTS.splitlines()[0]}\n{late}\n")
     statuses = []
     for as_of in "2024-03-13", "2024-03-16":
-        with Run(home, utc(as_of), "build", is_as_of_given=True).writing() as run:
-            pipeline.sync(run)
-            pipeline.build(run, all_tasks()["core"])
+        build(home, as_of, "core")
         statuses += [row["status"] for row in in_work(home, "from marts.flights")]
     assert statuses == ["scheduled", "departed"]
 
@@ -172,7 +168,7 @@ def test_an_outcome_over_a_week_late_reaches_the_mart(home):
 def test_marts_stop_at_the_as_of_and_a_retraction_restores_the_older_file(cli):
     load_text(cli.home, PICKER)
     load_text(cli.home, CORRECTION)
-    night(cli.home, "2025-07-10T13:59Z", command="build")
+    build(cli.home, "2025-07-10T13:59Z")
     (row,) = flight(cli, 14)
     assert (row["status"], row["actual_departure_at"], row["tail_number"]) == (
         "scheduled",
@@ -180,38 +176,38 @@ def test_marts_stop_at_the_as_of_and_a_retraction_restores_the_older_file(cli):
         None,
     )
     cli("loads", "retract", 2)
-    night(cli.home, "2025-07-10T13:59Z", command="build")
+    build(cli.home, "2025-07-10T13:59Z")
     assert cli.sql("select status, tail_number from flights where flight_number = '14'") == [
         {"status": "departed", "tail_number": "N1ZZ"}
     ]
 
 
-def test_marts_are_built_in_chunks_though_their_facts_are_built_already(cli, monkeypatch):
-    load_text(cli.home, PICKER)
+def test_marts_are_built_in_spans_though_their_facts_are_built_already(cli, monkeypatch):
+    load_text(cli.home, "".join(PICKER.splitlines(True)[:3]).replace("10,ZZ,2", "12,ZZ,2"))
     build_facts(cli.home)
-    monkeypatch.setattr(chunks.FLIGHTS, "most_rows", 1)
-    with connect(cli.home.work_file) as con:
-        raw.sync(cli.home, con, utc("2030-01-01"))
-        days = scalar(con, "select count(distinct flight_date) from facts.fct_schedules")
-        assert len(chunks.FLIGHTS.spans(con)) == days > 1
+    monkeypatch.setattr(SPLIT, "most_rows", 1)
+    said = []
+    night(cli.home, "2030-01-01", job="build", select=["core"], say=said.append)
+    assert said.count("core: building flights") == 2
+    assert "core: building fct_schedules" not in said
 
 
-def test_a_build_in_chunks_equals_one_at_once_even_after_a_crash(built, cli, monkeypatch):
+def test_a_build_in_spans_equals_one_at_once_even_after_a_crash(built, cli, monkeypatch):
     for text in PICKER, CORRECTION, FLOORED, MOVEMENTS:
         load_text(cli.home, text)
-    monkeypatch.setattr(chunks.FLIGHTS, "most_rows", 23)
-    narrow, spans = dbt._narrow, []
+    monkeypatch.setattr(SPLIT, "most_rows", 23)
+    choose, starts = days.choose, []
 
-    def crash_in_the_second_chunk(home, domains, first, last):
-        narrow(home, domains, first, last)
-        spans.append(first)
-        if len(spans) == 2:
-            raise KeyboardInterrupt
+    def crash_in_the_second_span(con, scope):
+        choose(con, scope)
+        starts.append(min(scope.get("flights", ()), default=None))
+        if len(starts) == 3:
+            raise OffblockError("The power failed.")
 
-    monkeypatch.setattr(dbt, "_narrow", crash_in_the_second_chunk)
-    with pytest.raises(KeyboardInterrupt):
-        night(cli.home, "2026-01-01", command="build")
-    night(cli.home, "2026-01-01", command="build")
-    assert date(2025, 7, 11) in spans  # between the two ends of flight 20
+    monkeypatch.setattr(days, "choose", crash_in_the_second_span)
+    with pytest.raises(OffblockError, match="power failed"):
+        build(cli.home, "2026-01-01", "core")
+    build(cli.home, "2026-01-01", "core")
+    assert date(2025, 7, 11) in starts  # between the two ends of flight 20
     for mart in "flights", "source_coverage":
         assert cli.sql(f"from {mart} order by all") == built.sql(f"from {mart} order by all")

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 from offblock.quality.audit import audit
-from offblock.warehouse import dbt
 from offblock.warehouse.connection import connect
+from offblock.warehouse.project import Project
 from offblock.warehouse.run import Run
-from tests.support import load_frame, movements, night, utc
+from tests.support import build, load_frame, movements, utc
 
 AS_OF = "2024-03-12T09:00:00Z"
 OWN = "from facts.fct_departures as d where d.flight_id = f.flight_id"
@@ -38,7 +38,7 @@ def built(new_cli):
     hours = pd.date_range("2024-02-27", "2024-03-16", freq="h", tz="UTC")
     weather = pd.DataFrame({"station": "SEA", "time_hour": hours, "visib": hours.hour % 7 + 1})
     load_frame(cli.home, weather, "weather")
-    night(cli.home, AS_OF, command="build")
+    build(cli.home, AS_OF)
     return cli
 
 
@@ -57,25 +57,25 @@ def eventful(built):
             select distinct 'delay', flight_date from facts.fct_schedules;
             delete from marts.delay_features; delete from marts.delay_inbounds"""
         )
-    dbt.build(built.home, [m.name for m in dbt.models(built.home).values() if m.task == "delay"])
+    project = Run(built.home, utc(AS_OF)).project
+    project.own.run(built.home, ["run"], [node.selector for node in project.of_task("delay")])
     return built
 
 
 def findings(cli, cutoffs=2):
-    return audit(Run(cli.home, utc(AS_OF), "audit"), "delay", cutoffs)
+    return audit(Run(cli.home, utc(AS_OF)), "delay", cutoffs)
 
 
 def plant(monkeypatch, value):
-    compiled = dbt.compiled
+    compiled = Project.compiled
 
-    def leaky(home, names):
-        sql = compiled(home, names)
-        sql["delay_features"] = (
-            f"select * replace (({value})::float as wind_kt) from ({sql['delay_features']}) as f"
-        )
+    def leaky(project, nodes):
+        sql, name = compiled(project, nodes), "marts.delay_features"
+        if name in sql:
+            sql[name] = f"select * replace (({value})::float as wind_kt) from ({sql[name]}) as f"
         return sql
 
-    monkeypatch.setattr(dbt, "compiled", leaky)
+    monkeypatch.setattr(Project, "compiled", leaky)
 
 
 def test_the_real_features_pass(eventful):

@@ -1,6 +1,7 @@
 """A week in the life of a revenue team. Each test looks at one of its nights."""
 
 import json
+from dataclasses import replace
 from datetime import date
 from types import SimpleNamespace
 
@@ -40,11 +41,11 @@ def week(new_cli):
 
     (home.root / "exports" / "broken.csv").unlink()
     airline.exported_on(date(2022, 7, 25)).save(home.root / "exports" / "0725.sqlite")
-    night(home, "2022-07-03T09:00Z", may_train=False)
+    night(home, "2022-07-03T09:00Z")
     seen.revised = handed_on(home)
     seen.after = cli.sql("from load_factor_scores order by all")
 
-    night(home, "2022-07-25T03:00Z", may_train=False)
+    night(home, "2022-07-25T03:00Z")
     seen.cli = cli
     return seen
 
@@ -104,9 +105,11 @@ def test_outcomes_hold_the_last_revision_and_mark_the_override(week):
 
 
 def test_retraining_can_leave_out_the_flights_acted_on(week):
-    with Run(week.cli.home, utc("2022-07-25")).connect() as con:
-        scope = Scope.find(week.cli.home, con)
-        without = Scope(scope.settings.model_copy(update={"train_on_acted_flights": False}), True)
+    run = Run(week.cli.home, utc("2022-07-25"))
+    with run.connect() as con:
+        scope = Scope.find(run, con)
+        settings = scope.settings.model_copy(update={"train_on_acted_flights": False})
+        without = replace(scope, settings=settings)
         kept, dropped = learning.examples(con, scope), learning.examples(con, without)
     assert (kept.outcomes.is_acted_on.sum(), len(kept) - len(dropped)) == (1, 1)
 
@@ -118,8 +121,15 @@ def test_scoring_again_changes_nothing(week):
 
 
 def test_the_file_says_missing_until_a_run_has_published(week):
-    TASK.collect(Run(week.cli.home, utc("2022-07-26T03:00Z")))
-    file = handed_on(week.cli.home)
+    def interrupt(message):
+        if message == "load_factor: building":
+            seen.append(handed_on(week.cli.home))
+            raise OffblockError("The test has seen enough.")
+
+    seen = []
+    with pytest.raises(OffblockError, match="seen enough"):
+        night(week.cli.home, "2022-07-26T03:00Z", say=interrupt)
+    (file,) = seen
     assert (file["status"], file["as_of"], file["scores"]) == (
         "missing",
         "2022-07-26T03:00:00Z",

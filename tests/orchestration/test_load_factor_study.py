@@ -39,7 +39,7 @@ def studied(new_cli, airline):
 
 
 def gather(home):
-    with Run(home, clock.now(), "backtest").writing() as run:
+    with Run(home, clock.now()).writing("backtest") as run:
         return backtest.gather(run, FIRST, LAST)
 
 
@@ -51,7 +51,7 @@ def flights(studied):
 @pytest.fixture(scope="module")
 def model(flights):
     with learning.one_thread():
-        return fit(Neighbours(), learning.as_examples(flights.history))
+        return fit(Neighbours(), learning.as_examples(flights.scope, flights.history))
 
 
 def test_every_flown_flight_has_every_model_and_its_true_label(studied, airline):
@@ -93,7 +93,7 @@ def test_only_simulated_flights_have_the_simulators_step(cli, studied, flights):
         flights=replace(flights, scope=replace(flights.scope, is_simulated=False))
     )
     assert report._step_of(real, None) is None
-    slices = findings.slices_of(learning.as_examples(flights.test), None, 0.9)
+    slices = findings.slices_of(learning.as_examples(flights.scope, flights.test), None, 0.9)
     assert not [name for name in slices if "shifted" in name]
     words = ("backtest", "load-factor", "--from", FIRST, "--to", LAST, "--shifted-route", "A-B")
     assert "--shift-date" in cli(*words, ok=False).err
@@ -103,7 +103,8 @@ def test_staging_repairs_each_planted_fault_and_counts_it(studied, airline):
     found = in_work(
         studied[0],
         """select repair, count(*) as n
-        from (select unnest(repairs) as repair from facts.flight_day_versions) group by all""",
+        from (select unnest(repairs) as repair from intermediate.flight_day_versions)
+        group by all""",
     )
     assert [row["n"] for row in found] == [airline.flight_day.passengers.count() // 100] * 6
 
@@ -115,7 +116,11 @@ def test_training_stops_before_the_first_decision(flights):
 def test_no_outcome_reaches_a_feature_matrix(flights):
     assert set(declarations.mart("load_factor_labels").named("outcome")) >= OUTCOMES
     rows = flights.history.assign(**dict.fromkeys(OUTCOMES, 1))
-    assert not set(learning.as_examples(rows).features) & {*OUTCOMES, "load_factor", "is_full"}
+    assert not set(learning.as_examples(flights.scope, rows).features) & {
+        *OUTCOMES,
+        "load_factor",
+        "is_full",
+    }
 
 
 def test_features_are_the_same_from_an_export_made_on_the_day(cli, airline, flights):
@@ -125,7 +130,9 @@ def test_features_are_the_same_from_an_export_made_on_the_day(cli, airline, flig
     days.loc[days.date == "2022-11-30", "passengers"] = 1
     replace(export, flight_day=days).load_into(cli.home)
     blind, full = (
-        learning.inputs(each.test[each.test.departure_date == "2022-11-30"]).set_index("flight_no")
+        each.test.loc[
+            each.test.departure_date == "2022-11-30", each.scope.features.inputs
+        ].set_index("flight_no")
         for each in (gather(cli.home), flights)
     )
     assert len(full) >= 18
@@ -133,14 +140,14 @@ def test_features_are_the_same_from_an_export_made_on_the_day(cli, airline, flig
 
 
 def test_the_interval_holds_about_four_flights_in_five(flights, model):
-    test = learning.as_examples(flights.test)
+    test = learning.as_examples(flights.scope, flights.test)
     outlook, loads = model.outlook(test.features), test.outcomes.load_factor
     assert 0.7 < loads.between(outlook.low_load, outlook.high_load).mean() < 0.92
     assert (outlook.expected_load - loads).abs().mean() < 0.07
 
 
 def test_more_bookings_raise_the_chance_and_a_new_flight_has_one(flights, model):
-    X = learning.as_examples(flights.test).features
+    X = learning.as_examples(flights.scope, flights.test).features
     assert (model.chance(X.assign(load_ratio=X.load_ratio + 0.03)) >= model.chance(X)).all()
     own = dict.fromkeys(X.filter(regex=r"^(flight|weekday|route)_\d").columns, float("nan"))
     chances = model.chance(X.assign(flight_no="NEW", route="NEW", **own))
@@ -148,6 +155,6 @@ def test_more_bookings_raise_the_chance_and_a_new_flight_has_one(flights, model)
 
 
 def test_a_step_in_what_never_varied_within_a_route_moves_nothing(flights, model):
-    X = learning.as_examples(flights.test).features
+    X = learning.as_examples(flights.scope, flights.test).features
     stepped = X.assign(competitor_capacity=1.25 * X.competitor_capacity)
     assert (model.chance(stepped) == model.chance(X)).all()

@@ -9,7 +9,7 @@ from offblock.base.errors import OffblockError
 from offblock.ingest import files
 from offblock.ingest.parsing.metar_text import decode
 from offblock.warehouse.batches import folder_of
-from tests.support import load_text, night, real, utc
+from tests.support import build, load_text, real, utc
 
 NOON = utc("2026-07-14T12:00Z")
 FIRST = "LTFM 312350Z 02008KT CAVOK 05/01 Q1022"
@@ -129,7 +129,7 @@ def test_versions_keep_their_receipt_times_and_bad_reports_are_counted(cli):
         f"valid,metar\n2026-07-14 08:50,{reports[1][2]}\n2026-07-14 10:20,LTFM 141020Z CAVOK\n"
     )
     load_text(cli.home, archive, "weather")
-    night(cli.home, "2026-07-15", command="build")
+    build(cli.home, "2026-07-15")
     query = "select strftime(known_at, '%H:%M'), visibility_m::int from marts.weather_observations"
     assert [tuple(row.values()) for row in cli.sql(f"{query} order by known_at")] == [
         ("08:53", "800"),

@@ -15,11 +15,12 @@ from sklearn.linear_model import LogisticRegression
 from offblock.base import code_version, store
 from offblock.base.errors import OffblockError
 from offblock.lifecycle.models import decisions, marts, registry
+from offblock.lifecycle.models.problem import Problem
 from offblock.lifecycle.models.serving import champion
-from offblock.lifecycle.models.training import Problem, retrain
+from offblock.lifecycle.models.training import retrain
 from offblock.lifecycle.monitors import forecasts
 from offblock.lifecycle.monitors.base import Topic
-from offblock.warehouse import declarations, tables
+from offblock.warehouse import declarations, meanings, tables
 from offblock.warehouse.connection import connect, records
 from offblock.warehouse.run import Run
 from offblock_ml.examples import Examples, as_days
@@ -132,15 +133,27 @@ def test_a_rollback_holds_until_released_and_repeats_go_further_back(cli, home):
     assert night(home, 60).version.last_date == "2024-02-29"
 
 
-def test_a_promoted_recipe_outlives_an_upgrade(cli, home, monkeypatch):
+def test_a_promoted_recipe_outlives_a_change_of_its_inputs(cli, home, monkeypatch):
+    monkeypatch.setattr(meanings, "of_task", lambda *_: {"x": "in minutes"})
     old = night(home, 40).version.version
     (shadow,) = (r for r in cli("models", "--csv").rows if r["recipe"] == "rate")
     cli("models", "promote", shadow["version"])
     assert json.loads(cli("models", "show", shadow["version"]).out)["kind"] == "shadow"
-    monkeypatch.setattr(code_version, "of_models", lambda: "upgraded")
+    monkeypatch.setattr(meanings, "of_task", lambda *_: {"x": "in hours"})
     assert night(home, 41).version.recipe == "rate"
     assert last(home).is_held
     assert "cannot serve" in cli("models", "promote", old, ok=False).err
+
+
+def test_a_version_serves_under_new_code_only_while_its_answers_stay(cli, home, monkeypatch):
+    old = night(home, 40).version.version
+    monkeypatch.setattr(code_version, "of_estimators", lambda: "upgraded")
+    assert night(home, 40).version.version != old
+    cli("models", "rollback")
+    assert champion(at(home, 40), "toy", "SEA").version.version == old
+    monkeypatch.setattr(LogisticRegression, "decision_function", lambda self, X: X.x.to_numpy())
+    with pytest.raises(OffblockError, match="has changed its answers"):
+        champion(at(home, 40), "toy", "SEA")
 
 
 @pytest.mark.parametrize(

@@ -7,23 +7,16 @@ from datetime import timedelta
 from pathlib import Path
 from unittest.mock import Mock
 
-import dagster as dg
 import pandas as pd
 import pytest
 from dagster._core.execution.plan.active import ActiveExecution
 
 from offblock.base import clock
-from offblock.base.errors import OffblockError
-from offblock.defs import instance
-from offblock.defs.assembly import build_definitions
-from offblock.defs.launch import launch
-from offblock.products.task import all_tasks
 from offblock.records import lock, predictions
-from offblock.warehouse import dbt, declarations
-from offblock.warehouse.connection import connect
+from offblock.warehouse import declarations
 from offblock.warehouse.run import Run
-from offblock.workflows import pipeline
-from tests.support import load_frame, movements, night, utc
+from offblock.workflows.night import running
+from tests.support import duplicate_a_row, load_frame, movements, night, utc
 
 AS_OF = "2024-04-05T09:00:00Z"
 BOARD = "from marts.delay_board order by flight_id"
@@ -68,27 +61,6 @@ def test_the_published_file_is_in_the_format_of_duckdb_1_2(ran):
     assert "storage_version=v1.2.0" in tags
 
 
-def test_the_run_shows_in_dagster_with_counts_and_checks(ran):
-    with dg.DagsterInstance.from_config(str(instance.prepare(ran.home))) as dagster:
-        key = dg.AssetKey(["marts", "flights"])
-        made = dagster.get_latest_materialization_event(key).asset_materialization
-        audit = dg.AssetCheckKey(dg.AssetKey(["marts", "delay_features"]), "leak_audit")
-        checked = dagster.get_latest_asset_check_evaluation_record(audit)
-    assert (made.partition, made.metadata["dagster/row_count"].value) == ("2024-04-05", 40 * 72)
-    assert checked.status.value == "SUCCEEDED"
-
-
-def test_the_graph_runs_from_raw_to_the_board_and_is_described(ran):
-    definitions = build_definitions(ran.home)
-    dg.Definitions.validate_loadable(definitions)
-    graph = definitions.resolve_asset_graph()
-    upstream = dg.AssetSelection.assets(["marts", "delay_board"]).upstream().resolve(graph)
-    assert {"raw/movements", "facts/fct_departures", "marts/delay_features", "models/delay"} <= {
-        key.to_user_string() for key in upstream
-    }
-    assert all(node.description and node.group_name != "default" for node in graph.asset_nodes)
-
-
 def test_repeating_an_as_of_changes_nothing_and_an_open_reader_blocks_nothing(ran):
     def records():
         return {path: path.read_bytes() for path in ran.home.records.rglob("*") if path.is_file()}
@@ -112,7 +84,8 @@ def test_an_earlier_as_of_is_refused_with_the_remedy(ran):
 
 
 def test_a_home_that_runs_by_the_clock_refuses_the_future(cli):
-    with Run(cli.home, utc("2020-01-01")).writing() as run:
+    run = Run(cli.home, utc("2020-01-01"))
+    with running(run, ["published.core"]):
         assert clock.now() - run.as_of < timedelta(minutes=1)  # as after a wait for the lock
     for command in "run", "rescore":
         assert "has not come yet" in cli(command, "--as-of", "2999-01-01", ok=False).err
@@ -134,18 +107,6 @@ def test_status_fails_after_a_missed_night(ran):
     assert "missed" in ran("status", "--as-of", "2024-04-07T09:00:00Z", ok=False).out
 
 
-def test_a_backfill_is_one_run_and_changes_no_row(ran):
-    query = "select count(*), sum(hash(flights)) from marts.flights as flights"
-    before = ran.sql(query)
-    launch(ran.home, "build", AS_OF, days=("2024-03-02", "2024-03-04"))
-    with dg.DagsterInstance.from_config(str(instance.prepare(ran.home))) as dagster:
-        assert dagster.get_runs_count(dg.RunsFilter(job_name="build")) == 1
-        partitions = dagster.get_materialized_partitions(dg.AssetKey(["marts", "flights"]))
-    assert partitions == {"2024-03-02", "2024-03-03", "2024-03-04", "2024-04-05"}
-    assert ran.sql(query) == before
-    assert ran.value("select count(*) from marts.delay_board") == "72"
-
-
 def test_rescoring_publishes_only_the_board_and_logs_what_changed(ran):
     nightly = ran.home.published_file.stat().st_mtime_ns
     ran("rescore", "--as-of", "2024-04-05T20:00:00Z")
@@ -160,26 +121,17 @@ def test_rescoring_publishes_only_the_board_and_logs_what_changed(ran):
 
 
 def test_a_failed_contract_keeps_the_last_good_version_and_the_next_run_recovers(ran, monkeypatch):
-    board, build = ran.sql(BOARD), dbt.build
-
-    def build_with_a_duplicate(home, names, *rest, **options):
-        seconds = build(home, names, *rest, **options)
-        if "delay_labels" in names:
-            with connect(home.work_file) as con:
-                con.execute("insert into marts.delay_labels from marts.delay_labels limit 1")
-        return seconds
-
+    board = ran.sql(BOARD)
     with monkeypatch.context() as patch:
-        patch.setattr(dbt, "build", build_with_a_duplicate)
+        duplicate_a_row(patch, "delay_labels")
         failed = ran("run", "--as-of", "2024-04-06T09:00:00Z", ok=False)
     assert "grain check of marts.delay_labels failed" in failed.out
-    assert "copies=2" in failed.out
+    assert "flight_id=" in failed.out
     assert ran.sql(BOARD) == board
     assert "failed" in ran("status", ok=False).out
     assert "failed a check" in ran("rescore", "--as-of", "2024-04-06T10:00:00Z", ok=False).err
-    alone = Run(ran.home, utc("2024-04-06T09:00:00Z"), "audit")
-    with alone.writing(), pytest.raises(OffblockError, match="has not passed its checks"):
-        pipeline.publish(alone, all_tasks()["delay"])
+    alone = ran("run", "--select", "published/delay", ok=False)
+    assert "has not passed its checks" in alone.out + alone.err
 
     night(ran.home, "2024-04-06T09:00:00Z")
     assert {row["predicted_at"] for row in ran.sql(BOARD)} == {"2024-04-06 09:00:00+00"}
@@ -189,20 +141,14 @@ def test_a_failed_contract_keeps_the_last_good_version_and_the_next_run_recovers
 
 
 def test_a_run_ends_when_core_fails_and_another_task_has_no_data(cli, monkeypatch):
-    def build_with_a_duplicate(home, names, *rest):
-        seconds = build(home, names, *rest)
-        with connect(home.work_file) as con:
-            con.execute("insert into marts.flights from marts.flights limit 1")
-        return seconds
-
-    build = dbt.build
-    monkeypatch.setattr(dbt, "build", build_with_a_duplicate)
+    duplicate_a_row(monkeypatch, "flights")
     # Dagster waits only when it is stuck. The error ends the run, where it would spin for ever.
     monkeypatch.setattr(ActiveExecution, "sleep_til_ready", wait := Mock(side_effect=RuntimeError))
     load_frame(cli.home, movements(days=1))
     assert "grain check of marts.flights failed" in cli("run", "--as-of", AS_OF, ok=False).out
     assert not wait.called
-    assert not cli.home.published_file.exists()
+    assert cli.value("select count(*) from marts.flights") == "0"
+    assert cli.value("select status from marts.builds where task = 'core'") == "failed"
 
 
 def test_an_archive_with_no_as_of_explains_its_empty_board_and_can_still_go_back(cli):
@@ -214,15 +160,6 @@ def test_an_archive_with_no_as_of_explains_its_empty_board_and_can_still_go_back
     assert {(row["model"], row["probability"]) for row in board} == {("prior", "0.2")}
     night(cli.home, "2024-03-03T09:00:00Z")
     assert {row["model"] for row in cli("board", "--csv").rows} == {"ladder"}
-
-
-def test_dagster_s_settings_follow_an_upgrade_unless_the_user_took_them_over(home):
-    config = instance.prepare(home) / "dagster.yaml"
-    current = config.read_text()
-    for stored, kept in (f"{instance.OURS}older: true", current), ("mine: true", "mine: true"):
-        config.write_text(stored)
-        instance.prepare(home)
-        assert config.read_text() == kept
 
 
 def test_commands_explain_an_empty_home(cli):

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from offblock.base import airports
 from offblock.ingest.parsing import metar_text, values
+from offblock.products.delay.task import TASK as DELAY
 from offblock.records import loads
-from offblock.warehouse import chunks
 from offblock.warehouse.connection import connect, literal, scalar
-from tests.support import build_facts, in_work, load_frame, movements, night
+from tests.support import build, build_facts, in_work, load_frame, movements
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 MARTS = ("flights", "delay_features", "delay_inbounds", "delay_labels")
@@ -39,9 +39,9 @@ def test_incremental_builds_in_any_order_equal_a_full_rebuild(new_cli, monkeypat
                 load_frame(cli.home, piece)
             if step == 1:
                 loads.retract(cli.home, retracted)
-        night(stepwise.home, as_of, command="build")
-    monkeypatch.setattr(chunks.DEPARTURES, "most_rows", 160)  # which takes two spans
-    night(at_once.home, as_of, command="build")
+        build(stepwise.home, as_of)
+    monkeypatch.setattr(DELAY.split, "most_rows", 160)  # which takes two spans
+    build(at_once.home, as_of)
     for mart in MARTS:
         rows = stepwise.sql(f"from marts.{mart} order by all")
         assert len(rows) > 100

@@ -150,7 +150,7 @@ def test_what_was_issued_or_overridden_still_finds_its_flight(opened):
 def test_models_that_other_code_trained_are_retrained(opened):
     for old in stored("models/*/*/*-0001/version.json"):
         champion = registry.champions(opened, old["task"])[old["scope"]]
-        assert champion.code_version == code_version.of_models() != old["code_version"]
+        assert champion.code_version == code_version.of_estimators() != old["code_version"]
         assert registry.load(opened, champion)
     assert decisions.latest(opened, "load_factor", "D21-90-simulated").is_held
 

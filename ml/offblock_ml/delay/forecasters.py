@@ -106,8 +106,12 @@ class RotationForecaster(BinaryClassifier):
         self.minutes_ = Minutes().fit(chances, _clues(frame), labels, minutes)
         return self
 
-    def chance(self, X: pd.DataFrame) -> Floats:
-        frame = self._frame(X)
+    def infer(self, X: pd.DataFrame) -> pd.DataFrame:
+        """The rows with their inbounds inferred. Pass it on as `frame`, to infer them once."""
+        return _beside(X, self.inbound_.transform(X))
+
+    def chance(self, X: pd.DataFrame, frame: pd.DataFrame | None = None) -> Floats:
+        frame = self.infer(X) if frame is None else frame
         matrix = self._matrix(frame, X)
         score = expit(self.nets_.logits(matrix))
         if self.trees_:
@@ -116,15 +120,18 @@ class RotationForecaster(BinaryClassifier):
         inputs = _calibration_inputs(score, frame)
         return np.asarray(self.calibration_.predict_proba(inputs)[:, 1].round(7))
 
-    def minutes(self, X: pd.DataFrame, chances: Floats) -> pd.DataFrame:
-        return self.minutes_.predict(chances, _clues(self._frame(X)))
+    def minutes(
+        self, X: pd.DataFrame, chances: Floats, frame: pd.DataFrame | None = None
+    ) -> pd.DataFrame:
+        return self.minutes_.predict(chances, _clues(self.infer(X) if frame is None else frame))
 
-    def effects(self, X: pd.DataFrame, topics: Mapping[str, Collection[str]]) -> pd.DataFrame:
+    def effects(
+        self, X: pd.DataFrame, frame: pd.DataFrame, topics: Mapping[str, Collection[str]]
+    ) -> pd.DataFrame:
         """By how much each topic's features move the networks' log odds, against being ordinary.
 
         The summary of the inbounds is a topic too, named `inbound`.
         """
-        frame = self._frame(X)
         matrix, effects = self._matrix(frame, X), {}
         actual = self.nets_.logits(matrix)
         inbound = [*frame.columns.difference(X.columns), *topics.get("inbound", ())]
@@ -134,9 +141,6 @@ class RotationForecaster(BinaryClassifier):
             ordinary[:, own] = self.nets_.scaler_.mean_[own]
             effects[topic] = actual - self.nets_.logits(ordinary)
         return pd.DataFrame(effects, index=X.index)
-
-    def _frame(self, X: pd.DataFrame) -> pd.DataFrame:
-        return _beside(X, self.inbound_.transform(X))
 
     def _matrix(self, frame: pd.DataFrame, X: pd.DataFrame) -> Array:
         columns = [floats(frame[name]) for name in self.columns_]

@@ -206,9 +206,11 @@ class _Build:
 
     def _invoke(self, parts: list[Node | DbtTest]) -> None:
         by_id, outcome = {part.unique_id: part for part in parts}, self.outcome
+        # Selecting a model selects its unit tests too. Offblock's own are for CI.
+        skipped = [] if parts[0].file else ["--exclude-resource-type", "unit_test"]
         results = self.project.parsed(parts[0]).run(
             self.run.home,
-            ["build", *["--full-refresh"] * self.run.full_refresh],
+            ["build", *["--full-refresh"] * self.run.full_refresh, *skipped],
             [part.selector for part in parts],
             lambda name: self.run.say(f"{parts[0].task}: building {name}"),
         )

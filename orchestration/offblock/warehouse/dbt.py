@@ -53,7 +53,7 @@ class Parsed:
         """Run a command on exactly the selected nodes of the work file. Returns dbt's results."""
 
         def notice(event: Any) -> None:
-            if event.info.name == "NodeStart" and event.data.node_info.resource_type != "test":
+            if event.info.name == "NodeStart" and "test" not in event.data.node_info.resource_type:
                 on_start(event.data.node_info.node_name)
 
         use_work_file(home)

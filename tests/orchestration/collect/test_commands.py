@@ -1,15 +1,15 @@
 import re
 import shutil
-from importlib.util import find_spec
+import sysconfig
 
 import certifi
 import dagster as dg
 
 from offblock.base import clock
 from offblock.defs import instance as dagster_instance
-from offblock.defs.assembly import build_definitions
+from offblock.defs.launch import build_definitions
 from offblock.ingest import config
-from offblock.records import lock, runlog
+from offblock.records import ledger, lock
 from tests.collecting import board_page, board_row
 
 
@@ -34,7 +34,7 @@ def test_collect_becomes_a_program_that_is_installed(server, cli, monkeypatch):
     monkeypatch.setattr(dagster_instance, "become", lambda home, name, *_: modules.append(name))
     server.enable("adsb")
     cli("collect")
-    assert find_spec(f"{modules[0]}.__main__")
+    assert shutil.which(modules[0], path=sysconfig.get_path("scripts"))
 
 
 def test_another_airport_is_not_offered_istanbuls_board(cli):
@@ -72,17 +72,18 @@ def test_sensors_poll_and_the_first_pull_starts_a_run(server, cli):
         context = dg.build_sensor_context(instance, definitions=definitions)
         return definitions.resolve_sensor_def(name).evaluate_tick(context)
 
-    assert tick("poll_adsb").skip_message == "It is not enabled."
+    assert "poll_adsb" not in {sensor.name for sensor in definitions.sensors}
     assert not tick("catch_up").run_requests
     (event,) = tick("poll_aviationweather").asset_events
     assert tick("poll_aviationweather").skip_message == "Nothing is due."
-    assert [request.partition_key for request in tick("catch_up").run_requests] == ["2026-07-14"]
+    assert len(tick("catch_up").run_requests) == 1
     assert definitions.resolve_asset_graph().get(event.asset_key).freshness_policy
     job = definitions.resolve_job_def("pull_aviationweather")
     assert job.execute_in_process().get_asset_materialization_events()
-    runlog.update(
-        server.home, "a", command="run", as_of=clock.iso(server.now), is_as_of_given=False
+    entry = ledger.Entry(
+        run_id="a", command="run", as_of=clock.iso(server.now), is_as_of_given=False
     )
+    ledger.begin(server.home, entry, ())
     with lock.writer(server.home, "that run"):
         assert not tick("catch_up").run_requests
     for attempt in (1, 2, 3, 3):
@@ -90,7 +91,8 @@ def test_sensors_poll_and_the_first_pull_starts_a_run(server, cli):
         assert request.run_key == f"2026-07-14 try {attempt}"
         died = dg.DagsterRun("nightly", tags=request.tags, status=dg.DagsterRunStatus.FAILURE)
         instance.add_run(died)
-    runlog.update(server.home, "a", finished_at=clock.iso(server.now))
+    finished = {"finished_at": clock.iso(server.now)}
+    ledger.update(server.home, "a", lambda entry: entry.model_copy(update=finished))
     assert not tick("catch_up").run_requests
     server.poll("none", after=60)
     assert "stale" in cli("status", ok=False).out

@@ -45,7 +45,7 @@ def collected(new_cli, world):
         while server.now < END:
             server.poll("adsb", after=1)
         server.poll()
-        night(cli.home, END.isoformat(), with_audit=True)
+        night(cli.home, END.isoformat())
     return cli, first
 
 

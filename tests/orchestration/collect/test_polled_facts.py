@@ -8,7 +8,7 @@ import pytest
 
 from offblock.records import pulls
 from tests.collecting import board_page, board_row, provider_pages, rig
-from tests.support import build_facts, in_work, night, real, utc
+from tests.support import build, build_facts, in_work, night, real, utc
 
 DAY = "2026-07-14T"
 
@@ -116,7 +116,7 @@ def cli(new_cli):
         server.fault = lambda path, query: (200, TAKE_OFFS) if path.endswith("departure") else None
         server.poll("opensky")
         cli.home.settings_file.unlink()
-        night(cli.home, "2026-07-15T04:00Z", command="build")
+        build(cli.home, "2026-07-15T04:00Z")
     return cli
 
 
@@ -202,14 +202,14 @@ def test_a_backfilled_day_teaches_later_days_and_a_late_poll_confirms_nothing(ne
     aside.mkdir()
     for path in early:
         path.rename(aside / path.name)
-    query = "select direction, method from facts.runway_movements order by movement_at"
+    query = "select direction, method from intermediate.runway_movements order by movement_at"
     build_facts(home)
     assert in_work(home, query) == [{"direction": "departure", "method": None}]
     for path in early:
         (aside / path.name).rename(path)
     build_facts(home)
     assert [row["method"] for row in in_work(home, query)] == ["route_and_time", "learned_callsign"]
-    query = "select direction from facts.adsb_sightings where aircraft_id = 'landed'"
+    query = "select direction from intermediate.adsb_sightings where aircraft_id = 'landed'"
     assert not in_work(home, query)
 
 

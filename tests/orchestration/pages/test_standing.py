@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from offblock.records import lock, runlog
+from offblock.records import ledger, lock
 from offblock.warehouse.connection import connect
 from offblock.warehouse.publish import publish_board
 from tests.published import AS_OF, build, departure, publish
@@ -54,9 +54,20 @@ def test_a_failed_or_incomplete_task_is_flagged_on_its_own_page(open_pages, home
     publish(
         home, builds=[build("delay"), build("load_factor", "degraded", "A snapshot is missing.")]
     )
-    run = {"command": "run", "as_of": "2024-05-06T07:00:00Z", "is_as_of_given": True}
-    runlog.update(home, "a", finished_at="2024-05-06T07:01:00Z", **run)
-    runlog.set_task(home, "a", "delay", "failed", "A key repeats.\nMany rows follow.")
+
+    def enter(run_id, **tasks):
+        as_of = "2024-05-06T07:00:00Z"
+        run = {"command": "run", "as_of": as_of, "is_as_of_given": True, "planned": {"delay": True}}
+        entry = ledger.Entry(
+            run_id=run_id, tasks=tasks, finished_at=as_of if tasks else None, **run
+        )
+        ledger.begin(home, entry, ["delay", "load_factor"])
+
+    enter(
+        "a",
+        delay=ledger.Result(status="failed", note="A key repeats.\nMany rows follow."),
+        load_factor=ledger.Result(status="degraded", note="A snapshot is missing."),
+    )
     pages = open_pages(home)
     (warning,) = pages.get("/api/board").json()["warnings"]
     assert "last good version" in warning
@@ -64,9 +75,9 @@ def test_a_failed_or_incomplete_task_is_flagged_on_its_own_page(open_pages, home
     assert "A key repeats." in pages.get("/").text
     (warning,) = pages.get("/api/load-factor").json()["warnings"]
     assert "A snapshot is missing." in warning
-    runlog.update(home, "b", **run)
+    enter("b")
     assert "never finished" in pages.get("/").text
-    runlog.update(home, "b", finished_at="2024-05-06T07:02:00Z")
+    enter("c", delay=ledger.Result(status="published"))
     assert pages.get("/api/board").json()["warnings"] == []
 
 

@@ -21,7 +21,7 @@ sources:
             description: When a pull received it. Null for a loaded file.
           - name: is_live
             data_type: boolean
-            description: Whether it was polled as news, and so is known only from the pull.
+            description: Whether it was polled live, and so is known only from the pull.
           - name: is_corrected
             data_type: boolean
             description: Marked COR or CCA.

@@ -35,8 +35,12 @@ def _store_what_fits(out: RawWriter, table: str, rows: Sequence[Row]) -> list[Ro
 def _store(out: RawWriter, table: str, rows: Sequence[Row]) -> None:
     if rows:
         names = {name for row in rows for name in row}
-        columns = {name: [_clean(row.get(name)) for row in rows] for name in names}
-        out.con.register("parsed", pa.table(columns))
+        columns = {name: [row.get(name) for row in rows] for name in names}
+        try:
+            parsed = pa.table(columns)
+        except UnicodeEncodeError:
+            parsed = pa.table({name: list(map(_clean, own)) for name, own in columns.items()})
+        out.con.register("parsed", parsed)
         out.write(table, "from parsed")
 
 

@@ -51,13 +51,17 @@ def predict(
 def _forecast(
     con: Connection, features: Features, model: Champion, rows: pd.DataFrame
 ) -> pd.DataFrame:
-    inputs, chances = learning.inputs(features, rows), model.probability(rows)
+    inputs, estimator = rows[model.version.features], model.estimator
     name = model.version.recipe if model.version.training_rows else "prior"
-    if isinstance(model.estimator, RotationForecaster):
-        why: list[str] | str = reasons.explain(con, features, model.estimator, rows, inputs)
+    if isinstance(estimator, RotationForecaster):
+        inferred = estimator.infer(inputs)
+        chances = model.calibrate(estimator.chance(inputs, inferred))
+        minutes = estimator.minutes(inputs, chances, inferred)
+        why: list[str] | str = reasons.explain(con, features, estimator, rows, inputs, inferred)
     else:
-        why = FALLBACK_REASONS[name]
-    forecast = model.estimator.minutes(inputs, chances).assign(
+        chances, why = model.probability(inputs), FALLBACK_REASONS[name]
+        minutes = estimator.minutes(inputs, chances)
+    forecast = minutes.assign(
         probability=chances,
         ladder_probability=model.probability_by(learning.BASELINE, rows),
         reasons=why,

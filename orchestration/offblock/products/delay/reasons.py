@@ -23,6 +23,7 @@ def explain(
     estimator: RotationForecaster,
     rows: pd.DataFrame,
     inputs: pd.DataFrame,
+    inferred: pd.DataFrame,
 ) -> list[str]:
     """For each row, the topics that raise its risk most, or else the one that lowers it most.
 
@@ -35,8 +36,8 @@ def explain(
         elif column.name in features.added_inputs:
             topics[f"{column.name} alone"] = [column.name]
             phrases[f"{column.name} alone"] = partial(_own_words, column)
-    effects = estimator.effects(inputs, topics)
-    ranks = estimator.inbound_.transform(inputs).inbound_riskiest_rank
+    effects = estimator.effects(inputs, inferred, topics)
+    ranks = inferred.inbound_riskiest_rank
     query = "from marts.delay_inbounds where cutoff_at in ?"
     listed = records(con, query, [t.to_pydatetime() for t in rows.cutoff_at.unique()])
     inbounds = {(each["flight_id"], each["candidate_rank"]): each for each in listed}
