@@ -50,7 +50,7 @@ def test_good_rows_pass_and_data_docs_are_built(con, tmp_path):
             LABELS,
             "update {} set flight_id = 7 where flight_id = 8",
             "grain",
-            "flight_id=7, copies=2",
+            "2 of 200 rows\nflight_id=7",
         ),
         (FEATURES, "update {} set cutoff_at = null where flight_id = 7", "grain", "flight_id=7"),
         (LABELS, "update {} set basis = 'take_off' where flight_id = 7", "grain", "take_off"),
@@ -61,7 +61,7 @@ def test_good_rows_pass_and_data_docs_are_built(con, tmp_path):
             "label",
             "flight_id=7",
         ),
-        (LABELS, "alter table {} alter is_late type varchar using 'maybe'", "label", "maybe"),
+        (LABELS, "alter table {} alter is_late type integer using 2", "label", "is_late=2"),
         (
             FEATURES,
             "update {} set known_at = '2024-03-01 10:00:01Z' where flight_id = 7",
@@ -95,14 +95,14 @@ def test_an_odd_label_rate_warns_and_does_not_block(con):
     con.execute("update marts.delay_labels set is_late = flight_id % 10 > 0")
     (finding,) = notable(con, LABELS)
     assert (finding.status, finding.blocks) == ("warned", False)
-    assert "share=0.9" in finding.detail
+    assert finding.detail == "0.9"
 
 
 def test_a_rule_that_cannot_run_is_a_crash_not_bad_data(con):
     con.execute("alter table marts.delay_labels drop column known_at")
-    (crash,) = [finding for finding in notable(con, LABELS) if finding.contract == "label"]
-    assert (crash.status, crash.blocks) == ("crashed", True)
-    assert "known_at" in crash.detail
+    crashes = [finding for finding in notable(con, LABELS) if finding.contract == "label"]
+    assert {(crash.status, crash.blocks) for crash in crashes} == {("crashed", True)}
+    assert all("known_at" in crash.detail for crash in crashes)
 
 
 def test_every_mart_states_its_grain_and_describes_its_columns():

@@ -8,7 +8,9 @@ import pytest
 
 from offblock.base.errors import OffblockError
 from offblock.defs import instance
+from offblock.defs.assets import op_name
 from offblock.defs.launch import build_definitions
+from offblock.defs.nightly import Nightly
 from offblock.products.task import all_tasks
 from offblock.simulators import airline
 from tests.support import build, in_work, load_frame, movements, night
@@ -166,3 +168,9 @@ def test_each_model_was_retrained_on_the_second_night_and_shows_its_scores(dagst
     assert metadata["version"] == f"delay-SEA-{recipe}-0002"
     assert 0.5 < metadata["auc, latest contest"] < 1
     assert metadata["rows, previous version on new days"] > 0
+
+
+def test_each_step_is_one_op(ran):
+    """Dagster would split the steps if their order had a cycle."""
+    ops = build_definitions(ran.home).resolve_job_def("nightly").graph.node_names()
+    assert set(ops) == set(map(op_name, Nightly(ran.home).steps))

@@ -39,6 +39,7 @@ def test_the_board_has_every_departure_to_the_end_of_tomorrow(ran):
     assert all(int(row["median_minutes"]) <= int(row["p90_minutes"]) for row in rows)
     assert all(row["reasons"] for row in rows)
     assert "Next:" in ran.result.err
+    assert "emitted no result" not in ran.result.err
     assert "Fri 05 08:45" in ran("board").out
 
 

@@ -50,7 +50,7 @@ def launch(
     from offblock.defs import resources
 
     # It warns of each check that gave no result, which is how a task with no data is skipped.
-    logging.getLogger("dagster").setLevel(logging.ERROR)
+    logging.getLogger("dagster").addHandler(logging.NullHandler())
     say("reading the dbt project")
     resources.listeners.append(say)
     with dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster:

@@ -15,7 +15,7 @@ from offblock.ingest.sources import all_services
 from offblock.products.task import Asset, all_tasks
 from offblock.warehouse import dbt
 from offblock.warehouse.dbt import Parsed
-from offblock.warehouse.project import PROJECT, Project
+from offblock.warehouse.project import Project
 from offblock.workflows.steps import Check, Step
 
 HOURS_ALLOWED_FOR_A_NIGHT = 3
@@ -93,19 +93,17 @@ class Specs:
         )
 
     def of_check(self, step: Step, check: Check) -> dg.AssetCheckSpec:
-        """A task's dbt tests wait for the tasks that it reads to be published.
+        """A task's contracts wait for the tasks that it reads to be published.
 
-        That holds its whole build back behind their contracts, with no edge in the lineage.
+        That holds its training and publishing behind theirs, with no edge in the lineage.
         """
         test, metadata, waits_for = check.test, {}, set[str]()
         if test:
             found = _from_dbt(self.project.parsed(test)).check_specs
             metadata = next((dict(s.metadata) for s in found if s.name == test.name), {})
             waits_for = set(self._reads(step, Asset(check.asset, test.parents)))
-            if step.task != PROJECT:
-                waits_for |= {
-                    f"published.{task}" for task in self.project.upstream_tasks(step.task)
-                }
+        elif step.name == "check":
+            waits_for = {f"published.{task}" for task in self.project.upstream_tasks(step.task)}
         return dg.AssetCheckSpec(
             check.name,
             asset=key(check.asset),

@@ -68,8 +68,10 @@ def _steps_of(task: Task, home: Home, project: Project) -> Iterator[Step]:
     yield step("test", "testing", partial(building.test, task), checks=others)
 
     described = {**CONTRACTS, audit.CONTRACT: audit.RULE}
+    # The build cannot wait for the check that follows it. A failure still stops the publish.
+    inputs = {asset.name for asset in task.inputs}
     contracts = tuple(
-        Check(table.qualified, contract, described[contract], is_blocking=True)
+        Check(table.qualified, contract, described[contract], table.qualified not in inputs)
         for table, names in gate.contracts(project, name).items()
         for contract in names
     )

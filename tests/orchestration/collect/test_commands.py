@@ -72,7 +72,7 @@ def test_sensors_poll_and_the_first_pull_starts_a_run(server, cli):
         context = dg.build_sensor_context(instance, definitions=definitions)
         return definitions.resolve_sensor_def(name).evaluate_tick(context)
 
-    assert "poll_adsb" not in {sensor.name for sensor in definitions.sensors}
+    assert tick("poll_adsb").skip_message == "It is not enabled."
     assert not tick("catch_up").run_requests
     (event,) = tick("poll_aviationweather").asset_events
     assert tick("poll_aviationweather").skip_message == "Nothing is due."

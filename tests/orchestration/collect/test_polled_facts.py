@@ -203,11 +203,11 @@ def test_a_backfilled_day_teaches_later_days_and_a_late_poll_confirms_nothing(ne
     for path in early:
         path.rename(aside / path.name)
     query = "select direction, method from intermediate.runway_movements order by movement_at"
-    build_facts(home)
+    build(home, "2030-01-01", "+runway_movements")
     assert in_work(home, query) == [{"direction": "departure", "method": None}]
     for path in early:
         (aside / path.name).rename(path)
-    build_facts(home)
+    build(home, "2030-01-01", "+runway_movements")
     assert [row["method"] for row in in_work(home, query)] == ["route_and_time", "learned_callsign"]
     query = "select direction from intermediate.adsb_sightings where aircraft_id = 'landed'"
     assert not in_work(home, query)
