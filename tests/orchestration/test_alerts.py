@@ -63,7 +63,7 @@ def observe(home):
 def test_a_lasting_problem_is_one_alert_and_one_message(cli, home, hook, observe):
     for day in (2, 2, 3, 4):
         observe(day, BREACH)
-    assert "Few flights" in cli("status", ok=False).out
+    assert "Few flights" in cli("status").out
     observe(5, None)
     observe(6, BREACH)
     assert [(a.alert_id, a.raised_at, a.resolved_at) for a in alerts.history(home)] == [
