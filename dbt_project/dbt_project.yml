@@ -17,6 +17,8 @@ vars:
   delay_history_days: 56
   # Such a fact can be about a flight dated so many days earlier still.
   delay_settling_days: 4
+  # A flight with no scheduled arrival takes its duration from up to so many days before.
+  delay_timetable_days: 7
   # They also read the schedule of so many days after the flight's date.
   delay_lookahead_days: 2
   # The booking-time features read flights dated up to so many days before the cutoff.

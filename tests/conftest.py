@@ -22,6 +22,7 @@ SLOWEST = (
     "dagster_graph",
     "dbt_project",
     "cluster",
+    "record_safety",
     "load_factor_nights",
     "end_to_end",
     "replay",

@@ -1,8 +1,11 @@
-{# The flights that could be booked, one row each. #}
+{# The flights that could be booked, one row each, for describing those flights themselves. #}
 {% macro timetable(condition) -%}
     select
-        *,
-        {{ minutes_between('scheduled_departure_at', 'scheduled_arrival_at') }} as block_minutes
+        * replace (
+            {{ own_schedule('departure') }} as scheduled_departure_at,
+            {{ own_schedule('arrival') }} as scheduled_arrival_at
+        ),
+        {{ minutes_between(own_schedule('departure'), own_schedule('arrival')) }} as block_minutes
     from {{ ref('fct_schedules') }}
     where {{ condition }} and is_timetabled
 {%- endmacro %}

@@ -96,3 +96,20 @@
 {% macro mean_in_last(hours, total, count) -%}
     ({{ in_last(hours, total) }} / ({{ in_last(hours, count) }} + 2))::float
 {%- endmacro %}
+
+
+{# One number for a flight number's route, and one for a carrier's route at an hour. #}
+{% macro flight_key(table, is_departure) -%}
+    hash(
+        {{ table }}.airport, {{ table }}.is_simulated, {{ is_departure }}, {{ table }}.carrier,
+        {{ table }}.flight_number, {{ table }}.other_airport
+    )
+{%- endmacro %}
+
+
+{% macro slot_key(table, is_departure) -%}
+    hash(
+        {{ table }}.airport, {{ table }}.is_simulated, {{ is_departure }}, {{ table }}.carrier,
+        {{ table }}.other_airport, hour({{ table }}.local_at)
+    )
+{%- endmacro %}

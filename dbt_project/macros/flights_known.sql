@@ -80,4 +80,18 @@
         from several
         group by flight_id
     )
+    where coalesce(scheduled_departure_at, scheduled_arrival_at) is not null
+{%- endmacro %}
+
+
+{# A flight's scheduled departure or arrival, for describing that flight itself. #}
+{% macro own_schedule(end) -%}
+    coalesce(scheduled_{{ end }}_at, assumed_{{ end }}_at)
+{%- endmacro %}
+
+
+{# True for a real flight's first schedule from an archive. One first seen on a live board was not
+   there to be booked from. #}
+{% macro is_published_ahead() -%}
+    not is_simulated and known_at <= {{ start_of('flight_date - ' ~ var('archive_schedule_days')) }}
 {%- endmacro %}

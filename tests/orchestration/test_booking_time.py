@@ -183,10 +183,11 @@ def test_it_retrains_when_a_month_closes_and_not_each_night(trained, cli):
     start(cli, FLIGHTS)
     versions = "select max(last_date) from model_versions where task = 'booking_time'"
     for as_of, last in (("05-20", "04-30"), ("05-21", "04-30"), ("06-04", "05-31")):
-        night(cli.home, f"2024-{as_of}T09:00")
+        said = []
+        night(cli.home, f"2024-{as_of}T09:00", say=said.append)
         assert cli.value(versions) == f"2024-{last}"
         if as_of == "05-21":
-            assert not in_work(cli.home, "from features.booking_time_requests")
+            assert "booking_time: building booking_time_features" not in said
             assert cli.value("select any_value(version) from booking_time_weights").endswith("0001")
     for mart in "features", "labels", "services":
         query = f"from booking_time_{mart} order by all"

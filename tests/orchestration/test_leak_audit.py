@@ -1,5 +1,8 @@
 """The audit passes the real features, and catches each leak planted in them."""
 
+import re
+from itertools import cycle
+
 import pandas as pd
 import pytest
 
@@ -12,6 +15,7 @@ from tests.support import build, load_frame, movements, utc
 AS_OF = "2024-03-12T09:00:00Z"
 OWN = "from facts.fct_departures as d where d.flight_id = f.flight_id"
 OTHERS = "from facts.fct_departures as d where"
+COLUMNS = ("wind_kt", "usual_turn_minutes", "carrier_excess_minutes")
 LEAKS = {
     "a future actual time": f"select max(epoch(actual_departure_at) - epoch(f.cutoff_at)) {OWN}",
     "the final tail": f"select max(hash(tail_number) % 100) {OWN}",
@@ -66,16 +70,19 @@ def findings(cli, cutoffs=2):
     return audit(Run(cli.home, utc(AS_OF)), "delay", cutoffs)
 
 
-def plant(monkeypatch, value):
+def rewrite(monkeypatch, name, template):
     compiled = Project.compiled
 
     def leaky(project, nodes):
-        sql, name = compiled(project, nodes), "marts.delay_features"
-        if name in sql:
-            sql[name] = f"select * replace (({value})::float as wind_kt) from ({sql[name]}) as f"
-        return sql
+        sql = compiled(project, nodes)
+        return sql | {name: template.format(sql[name])} if name in sql else sql
 
     monkeypatch.setattr(Project, "compiled", leaky)
+
+
+def plant(monkeypatch, value, column="wind_kt"):
+    template = f"select * replace (({value})::float as {column}) from ({{}}) as f"
+    rewrite(monkeypatch, "marts.delay_features", template)
 
 
 def test_the_real_features_pass(eventful):
@@ -86,13 +93,12 @@ def test_the_real_features_pass(eventful):
     assert [finding.status for finding in findings(eventful, cutoffs=4)] == ["passed", "passed"]
 
 
-@pytest.mark.parametrize("leak", LEAKS)
-def test_a_planted_leak_is_caught_and_named(eventful, monkeypatch, leak):
-    plant(monkeypatch, LEAKS[leak])
+@pytest.mark.parametrize(("leak", "column"), list(zip(LEAKS, cycle(COLUMNS))))
+def test_a_planted_leak_is_caught_and_named(eventful, monkeypatch, leak, column):
+    plant(monkeypatch, LEAKS[leak], column)
     found = findings(eventful)[0]
     assert found.status == "failed"
-    assert "column wind_kt differs in" in found.detail
-    assert "between the full history and the cutoff" in found.detail
+    assert re.search(f"column {column} differs in .* the full history and the cutoff", found.detail)
     assert "flight_id=" in found.detail
 
 
@@ -101,9 +107,29 @@ def test_a_feature_that_reads_beyond_the_facts_cannot_be_audited_and_blocks(even
     assert all(finding.status == "crashed" and finding.blocks for finding in findings(eventful))
 
 
-def test_a_stored_row_that_the_facts_do_not_give_is_caught(eventful):
-    with connect(eventful.home.work_file) as con:
-        con.execute("update marts.delay_features set distance_miles = distance_miles + 1")
+@pytest.mark.parametrize(
+    "model", ["features.delay_requests", "features.delay_subjects", "marts.delay_features"]
+)
+def test_dropping_the_flights_that_later_left_late_is_caught(eventful, monkeypatch, model):
+    late = "select flight_id from facts.fct_departures where is_late"
+    rewrite(monkeypatch, model, f"from ({{}}) where flight_id not in ({late})")
     found = findings(eventful)[0]
-    assert "column distance_miles differs in" in found.detail
-    assert "between the stored mart and the cutoff" in found.detail
+    assert re.search("the set of rows.* between the full history and the cutoff", found.detail)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"cutoff_at = '{AS_OF}'",
+        # One flight of each day, so that only a look at a whole day is sure to meet one.
+        "flight_number = '102'",
+    ],
+)
+def test_a_stored_row_that_the_facts_do_not_give_is_caught(eventful, rows):
+    change = f"update marts.delay_features set local_hour = -local_hour where {rows}"
+    with connect(eventful.home.work_file) as con:
+        con.execute(change)
+    found = findings(eventful)[0]
+    with connect(eventful.home.work_file) as con:
+        con.execute(change)
+    assert re.match(r"column local_hour differs in \d+ rows between the stored mart", found.detail)

@@ -132,7 +132,7 @@ def test_a_failed_contract_keeps_the_last_good_version_and_the_next_run_recovers
     assert "failed" in ran("status", ok=False).out
     assert "failed a check" in ran("rescore", "--as-of", "2024-04-06T10:00:00Z", ok=False).err
     alone = ran("run", "--select", "published/delay", ok=False)
-    assert "has not passed its checks" in alone.out + alone.err
+    assert "has not passed its" in alone.err
 
     night(ran.home, "2024-04-06T09:00:00Z")
     assert {row["predicted_at"] for row in ran.sql(BOARD)} == {"2024-04-06 09:00:00+00"}

@@ -4,6 +4,9 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from offblock.base.errors import OffblockError
 
+# Clocks that are right can still differ by this.
+SLACK = timedelta(minutes=1)
+
 
 def now() -> datetime:
     return datetime.now(UTC)

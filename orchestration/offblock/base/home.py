@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from offblock.base.errors import OffblockError
+
 
 @dataclass(frozen=True)
 class Home:
@@ -16,7 +18,13 @@ class Home:
     @classmethod
     def locate(cls, default: str = "~/.offblock") -> "Home":
         """The home named by OFFBLOCK_HOME, else the default."""
-        return cls(Path(os.environ.get("OFFBLOCK_HOME") or default).expanduser().resolve())
+        root = Path(os.environ.get("OFFBLOCK_HOME") or default).expanduser().resolve()
+        if "?" in str(root):
+            raise OffblockError(
+                f"The home's path, {root}, has a ? in it, which Dagster's and dbt's databases "
+                "read as the end of an address. Rename that folder."
+            )
+        return cls(root)
 
     @property
     def settings_file(self) -> Path:
@@ -61,6 +69,11 @@ class Home:
     def board_file(self) -> Path:
         """The board as rescored since the last nightly run."""
         return self.published / "board.duckdb"
+
+    @property
+    def live_board_file(self) -> Path:
+        """The current board, whether the night's or a rescore's."""
+        return self.published / "delay_board.parquet"
 
     @property
     def reports(self) -> Path:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator, Mapping
@@ -14,11 +15,22 @@ from filelock import FileLock
 from offblock.base.errors import OffblockError
 
 FORMAT = 1
+# What is left of `s3://bucket` or `postgresql://host` once it has been read as a path.
+URL = re.compile(r"[a-z][a-z0-9+.-]+:/", re.IGNORECASE)
+
+
+class DamagedError(OffblockError):
+    def __init__(
+        self, path: Path, cause: object, remedy: str = "Restore it from a backup."
+    ) -> None:
+        super().__init__(f"{path} is damaged ({cause}). {remedy}")
 
 
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:
     """Yield a scratch path for a file or folder, which becomes `path` if the block succeeds."""
+    if url := URL.match(str(path)):
+        raise OffblockError(f"Offblock writes to local paths, and {url[0]}/ begins an address.")
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
@@ -55,9 +67,10 @@ def write_json(path: Path, values: Mapping[str, Any]) -> None:
 def read_json(path: Path) -> dict[str, Any]:
     try:
         values: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
-    except ValueError as error:
-        raise OffblockError(f"{path} is damaged ({error}). Restore it from a backup.") from None
-    require_known_format(path, values.pop("format"))
+        found = int(values.pop("format"))
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise DamagedError(path, error) from None
+    require_known_format(path, found)
     return values
 
 

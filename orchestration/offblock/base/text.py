@@ -3,12 +3,18 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, TextIO
 
 from offblock.base import clock
 
 NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|inf)")
+# Such as the weather codes `-RA` and `+TSRA -SN`. They hold nothing that a spreadsheet could run.
+SIGNED_WORDS = re.compile(r"[-+][^\W_]*( +[-+]?[^\W\d_]+)*")
+
+
+class Typed(str):
+    """The text of a value that is not text."""
 
 
 def plain(value: Any) -> str:
@@ -34,5 +40,8 @@ def write_csv(stream: TextIO, columns: Sequence[str], rows: Iterable[Sequence[An
 def _inert(value: Any) -> str:
     """A spreadsheet would run text that starts like a formula, so it gets a leading apostrophe."""
     text = plain(value)
-    is_formula = text.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number(text)
-    return f"'{text}" if is_formula else text
+    if not text.startswith(("=", "+", "-", "@", "\t", "\r")) or isinstance(
+        value, Typed | timedelta
+    ):
+        return text
+    return text if is_number(text) or SIGNED_WORDS.fullmatch(text) else f"'{text}"

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from offblock.base.discovery import discover
-from offblock.base.errors import OffblockError
+from offblock.base.errors import OUT_OF_SPACE, OffblockError, is_out_of_space
 
 
 def _commands(name: str) -> list[typer.Typer]:
@@ -41,6 +41,11 @@ def main(arguments: list[str] | None = None) -> None:
     atexit.register(gc.freeze)
     try:
         build_app()(arguments, prog_name="offblock")
-    except (OffblockError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+    except Exception as error:
+        if is_out_of_space(error):
+            print(f"Error: {OUT_OF_SPACE}", file=sys.stderr)
+        elif isinstance(error, OffblockError | OSError):
+            print(f"Error: {error}", file=sys.stderr)
+        else:
+            raise
         sys.exit(1)

@@ -106,7 +106,7 @@ def _check_result(
     notable = [finding for finding in findings if finding.status != "passed"]
     blocks = any(finding.blocks for finding in notable)
     metadata: Metadata = {"crashed": any(finding.status == "crashed" for finding in findings)}
-    if name in CONTRACTS:
+    if name in CONTRACTS and step.name == "check":
         docs = checks.docs_folder(run, step.task) / "index.html"
         metadata |= {"rules": len(findings), "data docs": docs}
     said = map(str, notable) if notable else (f.detail for f in findings if f.detail)

@@ -6,7 +6,8 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -39,6 +40,8 @@ class Receipt:
     rows: int
     set_aside: Counter[str]
     is_new: bool = False
+    is_restored: bool = False
+    """Its stored copy was damaged, and has been mended."""
 
 
 def batches(home: Home) -> list[Batch]:
@@ -69,7 +72,10 @@ def batch_of(load: Load) -> Batch:
             raise OffblockError(f"{load.name} has no usable rows. {reasons}".strip())
 
     batch_id = f"load-{load.load_id:06d}-{code_version.digest(load.sha256, load.loaded_at)[:8]}"
-    return Batch(batch_id, f"{load.kind} file", load.loaded_at, parse, False, load.is_simulated)
+    record = partial(loads.verify, load), load.file
+    return Batch(
+        batch_id, f"{load.kind} file", load.loaded_at, parse, False, load.is_simulated, *record
+    )
 
 
 def load(
@@ -86,6 +92,7 @@ def load(
             f"{path.name} is still open, and its newest rows are in {journal.name}. "
             "Close the program that writes it, then load it again."
         )
+    restored = loads.restore(home, path)
     added, is_new = loads.add(
         home,
         kind,
@@ -94,7 +101,7 @@ def load(
         is_simulated=is_simulated,
         options=options,
     )
-    return receipt(home, added, is_new)
+    return replace(receipt(home, added, is_new), is_restored=added in restored)
 
 
 def receipt(home: Home, of: Load, is_new: bool = False) -> Receipt:

@@ -11,20 +11,20 @@ from pathlib import Path
 from offblock.base import code_version, store
 from offblock.base.home import Home
 from offblock.ingest.parsing import rows
-from offblock.records import pulls
+from offblock.records import pulls, rewinds
 from offblock.warehouse.batches import Batch, RawWriter, folder_of
 
 
 def batches(home: Home) -> list[Batch]:
-    found = []
+    found, void = [], rewinds.pull_ids(home)
     for is_simulated in (False, True):
         folder = pulls.root(home, is_simulated)
         for path in pulls.packed_days(folder):
             start = datetime.fromisoformat(path.stem).replace(tzinfo=UTC)
-            found.append(_batch(path.stem, [path], start + timedelta(1), is_simulated))
+            found.append(_batch(path.stem, [path], start + timedelta(1), is_simulated, void))
         for hour, paths in groupby(pulls.loose_files(folder), key=lambda path: path.name[:11]):
             start = datetime.strptime(hour, "%Y%m%dT%H").replace(tzinfo=UTC)
-            found.append(_batch(hour, list(paths), start + timedelta(hours=1), is_simulated))
+            found.append(_batch(hour, list(paths), start + timedelta(hours=1), is_simulated, void))
     return found
 
 
@@ -37,24 +37,30 @@ def tidy(home: Home, now: datetime) -> None:
         store.remove(folder)
 
 
-def _batch(period: str, paths: Sequence[Path], ends_at: datetime, is_simulated: bool) -> Batch:
-    content = code_version.digest(is_simulated, *((p.name, p.stat().st_size) for p in paths))
+def _batch(
+    period: str, paths: Sequence[Path], ends_at: datetime, is_simulated: bool, void: set[str]
+) -> Batch:
+    void = {each for each in void if each.startswith(period.replace("-", ""))}
+    sizes = ((path.name, path.stat().st_size) for path in paths)
+    content = code_version.digest(is_simulated, *sizes, *sorted(void))
     return Batch(
         f"pulls-{period}-{content[:8]}",
         "pulls",
         ends_at + pulls.LONGEST_PULL,
-        partial(_parse, paths),
+        partial(_parse, paths, void),
         is_live=True,
         is_simulated=is_simulated,
     )
 
 
-def _parse(paths: Sequence[Path], out: RawWriter) -> None:
+def _parse(paths: Sequence[Path], void: set[str], out: RawWriter) -> None:
     from offblock.ingest.sources import all_services
 
     services, tables = all_services(), defaultdict[str, list[rows.Row]](list)
     memory = defaultdict[str, dict[object, object]](dict)
     for pull in (pull for path in paths for pull in pulls.read_file(path)):
+        if pull.pull_id in void:
+            continue
         attempt = asdict(replace(pull, replies=())) | {"replies": len(pull.replies)}
         service, seen = services[pull.source], memory[f"{pull.source} {pull.airport}"]
         answered = replace(pull, replies=[r for r in pull.replies if r.status == 200])

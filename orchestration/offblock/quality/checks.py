@@ -1,14 +1,17 @@
 """Runs a task's contracts and leak audit on the rows that are about to be published."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from offblock.base import store
+from offblock.base.errors import OffblockError
 from offblock.quality import audit, gate
+from offblock.quality.emptiness import emptied
 from offblock.warehouse import build, declarations, tables
 from offblock.warehouse.build import NotBuiltError
-from offblock.warehouse.connection import Connection, existing, records
+from offblock.warehouse.connection import Connection, connect, existing, literal, records
 from offblock.warehouse.publish import unpublished_rows
 from offblock.warehouse.run import Run
 from offblock_expectations.declarations import KNOWN_WHEN, Table
@@ -36,6 +39,8 @@ def check(run: Run, task: str, wanted: Collection[tuple[str, str]]) -> list[Find
         if docs:
             store.remove(docs)
         findings = validate(con, unpublished_rows(run.home, con, validated), docs)
+        if not any(finding.blocks for finding in findings):
+            findings += [emptied(run.home, con, table) for table in validated if table.requests]
     # A leak is looked for only in tables that have their keys, or the audit could not run.
     if any(name == audit.CONTRACT for _, name in wanted) and not any(f.blocks for f in findings):
         run.say(f"{task}: auditing for leaks")
@@ -53,9 +58,40 @@ def check(run: Run, task: str, wanted: Collection[tuple[str, str]]) -> list[Find
     return findings
 
 
+def check_written(run: Run, con: Connection, task: str, marts: Collection[Table]) -> list[Finding]:
+    """Check marts that Python has written to the work file. Of a shared one, the task's rows."""
+    from offblock_expectations.validation import validate
+
+    queries = unpublished_rows(run.home, con, marts)
+    for table in (table for table in marts if table.task == "shared"):
+        queries[table] += f" where task = {literal(task)}"
+    findings = validate(con, queries) if queries else []
+    keep(run, con, task, findings)
+    return findings
+
+
+def check_rows(rows: Mapping[Table, Any]) -> list[Finding]:
+    """Check rows that are about to be written, before they are anywhere."""
+    from offblock_expectations.validation import validate
+
+    with connect() as con:
+        for table, own in rows.items():
+            tables.write(con, table.qualified, own)
+        return validate(con, {table: f"from {table.qualified}" for table in rows})
+
+
+def require(findings: Collection[Finding], consequence: str) -> None:
+    if failure := failure_of(findings):
+        raise OffblockError(f"{failure}\n{consequence}")
+
+
+def failure_of(findings: Collection[Finding]) -> str:
+    return "\n".join(str(finding) for finding in findings if finding.blocks)
+
+
 def keep(run: Run, con: Connection, task: str, findings: Collection[Finding]) -> None:
     """Put findings in place of those checks' earlier ones, and drop checks that no longer exist."""
-    contracts = gate.contracts(run.project, task)
+    contracts = gate.contracts(run.project, task) | gate.later_contracts(run.project, task)
     known = {(table.name, name) for table, names in contracts.items() for name in names}
     tests = {test.name for test in run.project.tests if test.task == task}
     replaced = {(finding.mart, check_name(finding)) for finding in findings}

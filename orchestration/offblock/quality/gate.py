@@ -33,6 +33,12 @@ def contracts(project: Project, task: str) -> dict[Table, list[str]]:
     }
 
 
+def later_contracts(project: Project, task: str) -> dict[Table, list[str]]:
+    """Those of the marts that training and scoring write, and of the task's rows in shared ones."""
+    own = [table for table in project.marts(task) if table.written_by in MODELLING]
+    return {table: contracts_of(table) for table in (*own, *project.marts("shared"))}
+
+
 def reopen(run: Run, con: Connection, task: str, names: Collection[str]) -> None:
     """Forget what rests on these tables, because they are about to be built as of this run."""
     own = contracts(run.project, task).items()

@@ -2,9 +2,9 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,6 +12,8 @@ from filelock import FileLock
 from offblock.base import clock, store
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
+
+UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,42 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def verify(load: Load) -> None:
+    """Raise unless the stored file still has the bytes that were loaded."""
+    if not _is_intact(load):
+        cause = "its checksum differs" if load.file.exists() else "it is missing"
+        remedy = (
+            f"Load the same file again to restore it, or `offblock loads retract {load.load_id}`."
+        )
+        raise store.DamagedError(load.file, cause, remedy)
+
+
+def restore(home: Home, path: Path) -> list[Load]:
+    """Mend each damaged load whose bytes were this file's. Returns them."""
+    sha256 = sha256_of(path)
+    damaged = [load for load in history(home) if load.sha256 == sha256 and not _is_intact(load)]
+    for load in damaged:
+        with store.atomically(load.file) as scratch:
+            shutil.copyfile(path, scratch)
+    return damaged
+
+
+def _is_intact(load: Load) -> bool:
+    return load.file.is_file() and sha256_of(load.file) == load.sha256
+
+
+def retracted_ids(home: Home) -> list[int]:
+    return sorted(int(path.parent.name) for path in home.records.glob("loads/*/retracted.json"))
+
+
+def retracted_since(
+    home: Home, last_load_id: int, earlier: Collection[int], kinds: Collection[str]
+) -> list[int]:
+    """The retracted loads that something saw, given its newest load and those retracted by then."""
+    ids = (each for each in retracted_ids(home) if each <= last_load_id and each not in earlier)
+    return [each for each in ids if find(home, each).kind in (*kinds, UNKNOWN)]
+
+
 def add(
     home: Home,
     kind: str,
@@ -70,6 +108,7 @@ def add(
         with store.atomically(folder) as scratch:
             (scratch / "file").mkdir(parents=True)
             shutil.copyfile(path, scratch / "file" / path.name)
+            sha256 = sha256_of(scratch / "file" / path.name)  # The file may be growing.
             note = {
                 "load_id": int(folder.name),
                 "kind": kind,
@@ -85,24 +124,41 @@ def add(
 
 
 def find(home: Home, load_id: int) -> Load:
-    folder = home.records / "loads" / f"{load_id:06d}"
-    if not folder.is_dir():
-        raise OffblockError(f"There is no load {load_id}. `offblock loads` lists them.")
-    return _read(folder)
+    return _read(_folder(home, load_id))
 
 
 def retract(home: Home, load_id: int) -> Load:
     """Stop using a load. Its file stays, so what was issued from it can still be explained."""
-    load = find(home, load_id)
-    if load.retracted_at is None:
+    if not (path := _folder(home, load_id) / "retracted.json").exists():
         note = {"retracted_at": clock.now().isoformat(), "after_load_id": last_id(home)}
-        store.write_json(load.file.parents[1] / "retracted.json", note)
+        store.write_json(path, note)
     return find(home, load_id)
 
 
+def _folder(home: Home, load_id: int) -> Path:
+    folder = home.records / "loads" / f"{load_id:06d}"
+    if not folder.is_dir():
+        raise OffblockError(f"There is no load {load_id}. `offblock loads` lists them.")
+    return folder
+
+
 def _read(folder: Path) -> Load:
-    values = store.read_json(folder / "load.json")
-    values["loaded_at"] = datetime.fromisoformat(values["loaded_at"])
+    """Once a load is retracted, no damage to it matters."""
+    retracted_at = None
     if (retraction := folder / "retracted.json").exists():
-        values["retracted_at"] = datetime.fromisoformat(store.read_json(retraction)["retracted_at"])
-    return Load(**values, file=folder / "file" / values["name"])
+        try:
+            retracted_at = datetime.fromisoformat(store.read_json(retraction)["retracted_at"])
+        except store.DamagedError:
+            retracted_at = datetime.fromtimestamp(retraction.stat().st_mtime, UTC)
+    try:
+        values = store.read_json(folder / "load.json")
+    except (store.DamagedError, FileNotFoundError):
+        if not retracted_at:
+            remedy = f"Restore it from a backup, or `offblock loads retract {int(folder.name)}`."
+            raise store.DamagedError(folder / "load.json", "it cannot be read", remedy) from None
+        file = folder / "file" / UNKNOWN
+        return Load(
+            int(folder.name), UNKNOWN, UNKNOWN, "", retracted_at, False, {}, file, retracted_at
+        )
+    values["loaded_at"] = datetime.fromisoformat(values["loaded_at"])
+    return Load(**values, file=folder / "file" / values["name"], retracted_at=retracted_at)

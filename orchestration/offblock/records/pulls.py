@@ -4,11 +4,13 @@ A day's files are packed into one zip once the day is over, so a year is 365 fil
 """
 
 import gzip
+import io
 import json
 import os
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
@@ -82,10 +84,22 @@ def read_file(path: Path) -> Iterator[StoredPull]:
         with path.open("rb") as stream:
             yield from _read(path, stream)
         return
-    with zipfile.ZipFile(path) as archive:
+    with _unzipping(path) as archive:
         for name in sorted(archive.namelist()):
-            with archive.open(name) as member:
-                yield from _read(path / name, member)
+            # Read whole, so that its checksum is compared before any line of it is believed.
+            yield from _read(path / name, io.BytesIO(archive.read(name)))
+
+
+@contextmanager
+def _unzipping(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except (zipfile.BadZipFile, EOFError) as error:
+        remedy = (
+            "Restore it from a backup, or move it out of the records to go on without that day."
+        )
+        raise store.DamagedError(path, error, remedy) from None
 
 
 def _read(path: Path, stream: IO[bytes]) -> Iterator[StoredPull]:
@@ -139,5 +153,5 @@ def compact(folder: Path, now: datetime) -> None:
 def _names_in(archive: Path) -> set[str]:
     if not archive.exists():
         return set()
-    with zipfile.ZipFile(archive) as opened:
+    with _unzipping(archive) as opened:
         return set(opened.namelist())

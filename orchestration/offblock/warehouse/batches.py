@@ -25,6 +25,10 @@ class Batch:
     is_live: bool = False
     """Its facts became known on receipt, by `loaded_at` at the latest. Otherwise an archive."""
     is_simulated: bool = False
+    verify: Callable[[], None] = lambda: None
+    """Raises if its record is damaged."""
+    file: Path | None = None
+    """Its record, which is verified again whenever its size or time has changed."""
 
 
 @dataclass(frozen=True)
@@ -94,14 +98,23 @@ def folder_of(home: Home, batch: Batch) -> Path:
 
 def parsed(home: Home, batch: Batch) -> list[Part]:
     """The batch's parts, parsing it if this code has not yet."""
-    folder = folder_of(home, batch)
-    if not _is_as_written(folder):
-        store.remove(folder)
-        _parse(home, batch, folder)
+    folder, stamp = folder_of(home, batch), _stamp(batch.file)
+    is_parsed = _is_as_written(folder)
+    if not (is_parsed and (folder / stamp).exists()):
+        batch.verify()
+        if not is_parsed:
+            store.remove(folder)
+            _parse(home, batch, folder)
+        (folder / stamp).touch()
     return [
         Part(**{**part, "days": [date.fromisoformat(day) for day in part["days"]]})
         for part in json.loads((folder / "parts.json").read_text(encoding="utf-8"))
     ]
+
+
+def _stamp(file: Path | None) -> str:
+    stat = file.stat() if file and file.exists() else None
+    return f"verified-{stat.st_size}-{stat.st_mtime_ns}" if stat else "verified"
 
 
 def _is_as_written(folder: Path) -> bool:

@@ -1,8 +1,5 @@
 """Mirrors a task's issued predictions into a table of the work file."""
 
-import pyarrow.parquet as pq
-
-from offblock.base import store
 from offblock.base.home import Home
 from offblock.records import predictions
 from offblock.warehouse import days, declarations, tables
@@ -13,11 +10,12 @@ from offblock.warehouse.connection import Connection, scalar
 def sync(home: Home, con: Connection, task: str, name: str) -> None:
     """Append the issues that the declared table `name` does not hold yet."""
     newest = scalar(con, f"select max(issue_id) from {name}") or ""
-    paths = [issue.path for issue in predictions.issues(home, task, after=newest)]
-    if not paths:
+    issues = predictions.issues(home, task, after=newest)
+    if not issues:
         return
-    for path in paths:
-        store.require_known_format(path, int(pq.read_metadata(path).metadata[b"format"]))
+    for issue in issues:
+        issue.notes()  # It raises for a damaged file, or one of a later format.
+    paths = [issue.path for issue in issues]
     rows = f"from read_parquet({parquet_list(paths)}, union_by_name = true)"
     table = declarations.tables()[name]
     columns = tables.select_declared(table, con.sql(rows).columns)

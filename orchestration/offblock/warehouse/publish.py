@@ -10,7 +10,7 @@ from typing import Any
 
 from offblock.base import code_version, settings, store
 from offblock.base.home import Home
-from offblock.warehouse import days, declarations, integrity, tables, versions
+from offblock.warehouse import days, declarations, integrity, live, tables, versions
 from offblock.warehouse.connection import Connection, connect, existing, identifier, literal
 from offblock.warehouse.project import Project
 from offblock_expectations.declarations import Table
@@ -92,8 +92,10 @@ def publishing(home: Home, project: Project) -> Iterator[Draft]:
         for name in () if project.fault else removed:
             con.execute(f"drop table marts.{identifier(name.removeprefix('marts.'))}")
         yield draft
+        live.add_view(home, con)
         con.execute("commit")
     integrity.trust(home, home.published_file)
+    live.refresh(home)
 
 
 def publish_board(home: Home, task: str, scores_id: str, marts: Mapping[str, Any]) -> None:
@@ -106,6 +108,7 @@ def publish_board(home: Home, task: str, scores_id: str, marts: Mapping[str, Any
         con.execute(
             "create table meta.follows as select ? as task, ? as scores_id", [task, scores_id]
         )
+    live.refresh(home)
 
 
 @contextmanager

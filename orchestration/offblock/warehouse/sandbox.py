@@ -14,7 +14,7 @@ import duckdb
 from offblock.base.errors import OffblockError
 from offblock.warehouse import days, tables
 from offblock.warehouse.connection import Connection, connect, identifier, literal
-from offblock.warehouse.nodes import Node
+from offblock.warehouse.nodes import STALE_DAYS, Node
 from offblock.warehouse.project import CORE, Project
 from offblock.warehouse.run import Run
 
@@ -38,7 +38,7 @@ class Sandbox:
         self._is_dated: dict[str, bool] = dict(con.execute(query, [["", *seeds]]).fetchall())
         for schema in {"control", "reference", *(node.schema for node in project.nodes.values())}:
             con.execute(f"create schema if not exists {identifier(schema)}")
-        tables.write(con, "control.stale_days", [])
+        tables.write(con, STALE_DAYS, [])
         self.travel(None)
 
     def travel(self, cutoff: datetime | None) -> None:
@@ -47,6 +47,17 @@ class Sandbox:
             known = f"where known_at::timestamptz <= {literal(cutoff)}::timestamptz"
             where = known if cutoff and is_dated else ""
             self.con.execute(f"create or replace view {name} as from stored.{name} {where}")
+
+    @contextmanager
+    def borrowing_controls(self) -> Iterator[None]:
+        """Meanwhile, models see the as-of time and the scope of the last build, as requests do."""
+        names = [n for n in self.project.tables if n.startswith("control.") and n != STALE_DAYS]
+        for name in names:
+            self.con.execute(f"create view {name} as from stored.{name}")
+        yield
+        for name in names:
+            self.con.execute(f"drop view {name}")
+        tables.write(self.con, STALE_DAYS, [])
 
     def set_as_of(self, as_of: datetime) -> None:
         tables.write(self.con, "control.run", [{"as_of": as_of}])

@@ -73,7 +73,7 @@ def test(task: Task, run: Run, wanted: Selection) -> Report:
 
 def check(task: Task, run: Run, wanted: Selection) -> Report:
     findings = checks.check(run, task.name, wanted.checks)
-    return Report(findings=findings, failure="\n".join(str(f) for f in findings if f.blocks))
+    return Report(findings=findings, failure=checks.failure_of(findings))
 
 
 def count(con: Connection, table: str) -> Metadata:

@@ -7,7 +7,7 @@ from offblock.lifecycle import plots
 from offblock.lifecycle.monitors import alerts, nightly
 from offblock.lifecycle.monitors.base import Signal
 from offblock.products.task import Metadata, Task, Training
-from offblock.quality import gate
+from offblock.quality import checks, gate
 from offblock.warehouse.run import Run
 from offblock.workflows.building import count
 from offblock.workflows.reports import Report, Selection
@@ -15,20 +15,20 @@ from offblock_expectations.findings import Finding
 
 
 def train(task: Task, training: Training, run: Run, wanted: Selection) -> Report:
-    _require_checks(run, task)
+    _begin(run, task, "train")
     made = _with_counts(run, training.work(run, wanted.assets))
     if (champion := f"models.{task.name}") in made:
         made[champion]["latest contest"] = partial(_contests, run, task.name)
-    with run.connect() as con:
-        if made.keys() >= {
-            asset.name for asset in training.assets if asset.name.startswith("marts.")
-        }:
+    report = _checked(run, task, made)
+    marts = {asset.name for asset in training.assets if asset.name.startswith("marts.")}
+    if made.keys() >= marts and not report.failure:
+        with run.connect() as con:
             gate.mark(run, con, task.name, "train")
-    return Report(made)
+    return report
 
 
 def monitor(task: Task, run: Run, wanted: Selection) -> Report:
-    _require_checks(run, task)
+    _begin(run, task, "monitor")
     signals = nightly.observe(run, task.name, task.watches)
     with run.connect() as con:
         gate.mark(run, con, task.name, "monitor")
@@ -38,17 +38,27 @@ def monitor(task: Task, run: Run, wanted: Selection) -> Report:
 
 
 def score(task: Task, run: Run, wanted: Selection) -> Report:
-    _require_checks(run, task)
+    _begin(run, task, "score")
     outcome = task.score(run)
-    with run.connect() as con:
-        gate.mark(run, con, task.name, "score", outcome.status, outcome.note)
     shown = {**outcome.metrics, "note": outcome.note}
-    return Report(_with_counts(run, {asset.name: shown for asset in task.scores}))
+    report = _checked(run, task, _with_counts(run, {asset.name: shown for asset in task.scores}))
+    if not report.failure:
+        with run.connect() as con:
+            gate.mark(run, con, task.name, "score", outcome.status, outcome.note)
+    return report
 
 
-def _require_checks(run: Run, task: Task) -> None:
+def _begin(run: Run, task: Task, step: str) -> None:
     with run.connect() as con:
         gate.require(run, con, task.name)
+        gate.forget(con, task.name, [step])
+
+
+def _checked(run: Run, task: Task, made: dict[str, Metadata]) -> Report:
+    marts = [run.project.tables[name] for name in made if name.startswith("marts.")]
+    with run.connect() as con:
+        findings = checks.check_written(run, con, task.name, marts) if run.needs_checks else []
+    return Report(made, findings, checks.failure_of(findings))
 
 
 def _with_counts(run: Run, made: Mapping[str, Metadata]) -> dict[str, Metadata]:

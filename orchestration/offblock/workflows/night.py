@@ -18,6 +18,7 @@ from offblock.quality import gate
 from offblock.records import ledger, predictions
 from offblock.records.ledger import Entry, Result
 from offblock.warehouse import integrity
+from offblock.warehouse.project import CORE
 from offblock.warehouse.run import Run
 from offblock.workflows import publishing
 from offblock.workflows.reports import Report, Selection
@@ -36,7 +37,10 @@ def running(run: Run, assets: Collection[str]) -> Iterator[None]:
         command += " --select"
 
     with run.writing(command):
-        _settle_as_of(run, chosen, is_whole=bool(whole))
+        refusal = _settle_as_of(run, chosen, is_whole=bool(whole))
+        # A time that the user named is a slip to correct. A night by the clock has been missed.
+        if refusal and run.is_as_of_given:
+            raise OffblockError(refusal)
         if not any(step.name == "publish" for step in chosen):
             yield
             return
@@ -52,6 +56,10 @@ def running(run: Run, assets: Collection[str]) -> Iterator[None]:
         )
         ledger.begin(run.home, entry, {step.task for step in steps})
         try:
+            if refusal:
+                for task in (task for task in whole if task == CORE or entry.is_missed(task)):
+                    fail(run, task, refusal)
+                raise OffblockError(refusal)
             if not run.is_replay:
                 _collect(run, [task for task, is_night in whole.items() if is_night])
             yield
@@ -135,8 +143,11 @@ def _whole_tasks(steps: Sequence[Step], assets: Collection[str]) -> dict[str, bo
     return whole
 
 
-def _settle_as_of(run: Run, chosen: Sequence[Step], *, is_whole: bool) -> None:
-    """Part of a task is done as of its last build, so that it fits the rest."""
+def _settle_as_of(run: Run, chosen: Sequence[Step], *, is_whole: bool) -> str:
+    """Part of a task is done as of its last build, so that it fits the rest.
+
+    Returns why these steps may not run at that time, if they may not.
+    """
     built_at = None
     if not run.is_as_of_given:
         # The writer before may have issued predictions while this one waited.
@@ -146,16 +157,20 @@ def _settle_as_of(run: Run, chosen: Sequence[Step], *, is_whole: bool) -> None:
                 built_at = gate.built_as_of(con, [step.task for step in chosen])
     if built_at:
         run.as_of, run.is_as_of_given = built_at, True
-    if any(step.name == "score" for step in chosen):
-        try:
+    names = {step.name for step in chosen}
+    try:
+        if "score" in names:
             predictions.require_may_issue(run.home, run.as_of)
-        except OffblockError:
-            if not built_at:
-                raise
-            raise OffblockError(
-                f"Predictions have been issued since the last build, as of {clock.iso(built_at)}, "
-                "so it cannot be scored again. Rescore, or select the whole task."
-            ) from None
+        if "publish" in names and not built_at:
+            predictions.require_may_publish(run.home, run.as_of)
+    except OffblockError as error:
+        if not built_at:
+            return str(error)
+        return (
+            f"Predictions have been issued since the last build, as of {clock.iso(built_at)}, "
+            "so it cannot be scored again. Rescore, or select the whole task."
+        )
+    return ""
 
 
 def _collect(run: Run, tasks: Sequence[str]) -> None:
@@ -198,5 +213,5 @@ def _account_for(run: Run, entry: Entry, task: str, results: Mapping[str, Result
         marts = {table.qualified for table in run.project.marts(empty[0])}
         reader = next((node.file for node in nodes if marts & {*node.parents}), task)
         fail(run, task, f"{reader} reads {empty[0]}, which has no data. {upstream[empty[0]].note}")
-    else:
+    elif entry.is_missed(task) or not any(r.status == "failed" for r in results.values()):
         fail(run, task, ledger.INTERRUPTED)

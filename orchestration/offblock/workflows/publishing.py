@@ -13,15 +13,17 @@ from offblock.products.task import Task, all_tasks
 from offblock.quality import checks, gate
 from offblock.records import ledger
 from offblock.records.ledger import Result
-from offblock.warehouse import declarations
+from offblock.warehouse import declarations, integrity
 from offblock.warehouse.connection import records
 from offblock.warehouse.project import PROJECT
 from offblock.warehouse.publish import Draft, publishing
 from offblock.warehouse.published import open_published
 from offblock.warehouse.run import Run
 from offblock.workflows.reports import Report, Selection
+from offblock_expectations.declarations import Table
 
 Row = dict[str, Any]
+BUILDS = declarations.mart("builds")
 
 
 def publish(task: Task, run: Run, wanted: Selection) -> Report:
@@ -32,6 +34,8 @@ def publish(task: Task, run: Run, wanted: Selection) -> Report:
         gate.require(run, con, task.name)
         done = gate.outcomes(con, task.name)
         model_marts.sync(run.home, con, task.name)
+        shared = [t for t in declarations.marts("shared") if t.written_by != "publish"]
+        checks.require(checks.check_written(run, con, task.name, shared), "Nothing was published.")
         notable = [asdict(f) for f in checks.kept(con, task.name) if f.status == "warned"]
     status, note = done.get("score", ("published", ""))
     result = Result(
@@ -44,6 +48,14 @@ def publish(task: Task, run: Run, wanted: Selection) -> Report:
     entry = ledger.find(run.home, run.run_id)
     assert entry, "a run that publishes has an entry in the ledger"
 
+    built = {task.name: _build_row(run, task, has_scored="score" in done)}
+    standing = entry.with_result(task.name, result).standing
+    marts = _standing_marts(run, standing, built)
+    findings = checks.check_rows(marts)
+    checks.require(findings, "Nothing was published.")
+    with run.connect() as con:
+        checks.keep(run, con, task.name, findings)
+
     with publishing(run.home, run.project) as draft:
         # What a modelling step writes stays as it was published, unless that step has run.
         waiting = set(gate.MODELLING) - done.keys()
@@ -53,8 +65,7 @@ def publish(task: Task, run: Run, wanted: Selection) -> Report:
         for table in declarations.marts("shared"):
             if table.written_by not in {*waiting, "publish"}:
                 draft.copy_rows(table, task.name)
-        built = {task.name: _build_row(run, task, has_scored="score" in done)}
-        _write_standing(run, draft, entry.with_result(task.name, result).standing, built)
+        _write_standing(run, draft, marts)
     conclude(run, task, result)
     path = run.home.published_file
     shown = {"path": path, "bytes": path.stat().st_size, "status": status, "note": note}
@@ -83,21 +94,32 @@ def publish_standing(run: Run, standing: Mapping[str, Result]) -> None:
     alerts = [row for row in failures.all_alerts(run, standing) if not row["resolved_at"]]
     wanted: set[tuple[Any, ...]] = {(row["task"], row["alert_id"]) for row in alerts}
     if shown != wanted | {(task, r.status, r.note) for task, r in standing.items()}:
+        marts = _standing_marts(run, standing, {})
         with publishing(run.home, run.project) as draft:
-            _write_standing(run, draft, standing, {})
+            _write_standing(run, draft, marts)
 
 
-def _write_standing(
-    run: Run, draft: Draft, standing: Mapping[str, Result], built: Mapping[str, Row]
-) -> None:
-    """Write `marts.builds` and `marts.alerts`. A task that has no data any more is emptied."""
-    table = declarations.mart("builds")
-    rows = {row["task"]: row for row in records(draft.con, "from marts.builds")}
+def _write_standing(run: Run, draft: Draft, marts: Mapping[Table, list[Row]]) -> None:
+    """A task that has no data any more is emptied."""
+    had_data = draft.con.execute("select task from marts.builds where build_id is not null")
+    skipped = {row["task"] for row in marts[BUILDS] if row["status"] == "skipped"}
+    for task in skipped.intersection(task for (task,) in had_data.fetchall()):
+        _empty(run, draft, task)
+    for table, rows in marts.items():
+        draft.write(table, rows)
+
+
+def _standing_marts(
+    run: Run, standing: Mapping[str, Result], built: Mapping[str, Row]
+) -> dict[Table, list[Row]]:
+    """The next rows of `marts.builds` and `marts.alerts`."""
+    rows = {}
+    if integrity.is_sound(run.home, run.home.published_file):
+        with open_published(run.home) as con:
+            rows = {row["task"]: row for row in records(con, "from marts.builds")}
     for task, result in standing.items():
         row = rows.get(task, {})
         if result.status == "skipped":
-            if row.get("build_id"):
-                _empty(run, draft, task)
             row = {"as_of_at": clock.parse_as_of(result.as_of)}
         state = {
             "status": result.status,
@@ -111,8 +133,10 @@ def _write_standing(
         for task, row in rows.items()
         if task in all_tasks() and not (task == PROJECT and is_gone)
     ]
-    draft.write(table, [{name: row.get(name) for name in table.column_names} for row in listed])
-    draft.write(declarations.mart("alerts"), failures.all_alerts(run, standing))
+    return {
+        BUILDS: [{name: row.get(name) for name in BUILDS.column_names} for row in listed],
+        declarations.mart("alerts"): failures.all_alerts(run, standing),
+    }
 
 
 def _empty(run: Run, draft: Draft, task: str) -> None:

@@ -15,6 +15,7 @@ from offblock.workflows import building, housekeeping, modelling, publishing
 from offblock.workflows.reports import Report, Selection
 from offblock_expectations.suites import CONTRACTS
 
+Work = Callable[[Run, Selection], Report]
 HOUSEKEEPING = "maintenance.housekeeping"
 
 
@@ -33,7 +34,7 @@ class Step:
     name: str
     doing: str
     """What progress shows."""
-    work: Callable[[Run, Selection], Report] = field(repr=False)
+    work: Work = field(repr=False)
     assets: tuple[Asset, ...] = ()
     checks: tuple[Check, ...] = ()
     is_modelling: bool = False
@@ -77,9 +78,19 @@ def _steps_of(task: Task, home: Home, project: Project) -> Iterator[Step]:
     )
     yield step("check", "checking contracts", partial(building.check, task), checks=contracts)
 
+    def modelling_step(title: str, doing: str, work: Work, assets: tuple[Asset, ...]) -> Step:
+        """It checks the marts that it writes, and fails if they break a contract."""
+        checks = tuple(
+            Check(table.qualified, contract, CONTRACTS[contract], is_blocking=True)
+            for table, names in gate.later_contracts(project, name).items()
+            for contract in names
+            if table.qualified in {asset.name for asset in assets}
+        )
+        return step(title, doing, work, assets, checks, is_modelling=True)
+
     for training in task.trainings(home):
         work = partial(modelling.train, task, training)
-        yield step(training.name, "training", work, training.assets, is_modelling=True)
+        yield modelling_step(training.name, "training", work, training.assets)
 
     # The monitors come before the scores, so that a recalibration counts on the same night.
     monitors = []
@@ -95,7 +106,7 @@ def _steps_of(task: Task, home: Home, project: Project) -> Iterator[Step]:
         work = partial(modelling.monitor, task)
         yield step("monitor", "monitoring", work, tuple(monitors), checks, is_modelling=True)
 
-    yield step("score", "scoring", partial(modelling.score, task), task.scores, is_modelling=True)
+    yield modelling_step("score", "scoring", partial(modelling.score, task), task.scores)
 
     reads = (*(table.qualified for table in project.marts(name)), *(m.name for m in monitors))
     words = (

@@ -15,6 +15,10 @@ sources:
           - name: first_date
             data_type: date
             description: First day of the training window.
+          - name: board_cutoff_at
+            data_type: timestamptz
+            description: >
+              The as-of time or, if the airport's feed is quiet, when it was last heard.
           - name: board_ends_at
             data_type: timestamptz
             description: The end of tomorrow, local time. Null for no board.

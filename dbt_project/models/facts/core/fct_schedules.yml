@@ -59,3 +59,11 @@ models:
         data_type: boolean
         description: >
           Whether it is a real flight of a timetable published long ahead, with both its times.
+      - name: assumed_departure_at
+        data_type: timestamptz
+        description: >
+          The scheduled departure, while the file gives it only through the flight's outcome. It may
+          describe this flight, and no other: neither it nor the row was knowable yet.
+      - name: assumed_arrival_at
+        data_type: timestamptz
+        description: The same for the scheduled arrival.

@@ -1,6 +1,10 @@
 select
     leg_id,
     departure_date,
+    flight_no,
+    route,
+    leg,
+    capacity,
     is_cancelled,
     passengers,
     load_factor,
@@ -15,4 +19,7 @@ select
     loaded_at
 from {{ ref('flight_day_versions') }}
 where not is_repeat and (is_cancelled or load_factor is not null)
-qualify row_number() over (partition by leg_id order by stated_date desc, loaded_at desc) = 1
+-- All that is said after departure is equally late, and there the newest load wins.
+qualify row_number() over (
+    partition by leg_id order by least(export_date, departure_date + 1) desc, loaded_at desc
+) = 1

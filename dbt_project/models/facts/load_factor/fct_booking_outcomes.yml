@@ -50,3 +50,15 @@ models:
         data_type: timestamptz
         description: >
           When its file was loaded, or its reply received. Among versions, the newest wins.
+      - name: flight_no
+        data_type: varchar
+        description: Flight number.
+      - name: route
+        data_type: varchar
+        description: Origin and destination.
+      - name: leg
+        data_type: varchar
+        description: Which leg of the flight number, if given.
+      - name: capacity
+        data_type: integer
+        description: Seats of the aircraft that flew.

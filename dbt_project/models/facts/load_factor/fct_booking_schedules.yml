@@ -27,7 +27,7 @@ models:
         description: Group of routes, or `all`.
       - name: capacity
         data_type: integer
-        description: Seats, as this version states them.
+        description: Seats, once an export has stated them.
       - name: holiday
         data_type: double
         description: 1 on a holiday, or the number given.

@@ -1,11 +1,11 @@
 models:
   - name: fct_booking_snapshots
-    description: A row per leg and snapshot, known at 00:00 UTC on its day.
+    description: A row per leg and snapshot, known at 00:00 UTC on its day, and one per revision.
     data_tests:
       - unique_key:
           name: fct_booking_snapshots_key
           arguments:
-            columns: [leg_id, days_out]
+            columns: [leg_id, days_out, known_at]
     columns:
       - name: leg_id
         data_type: bigint
@@ -22,6 +22,12 @@ models:
       - name: capacity
         data_type: integer
         description: Seats, if the snapshot gives them.
+      - name: usual_capacity
+        data_type: integer
+        description: The seats that this flight had been flying up to the snapshot's day.
+      - name: is_revision
+        data_type: boolean
+        description: Whether a later export changed the snapshot to this.
       - name: is_simulated
         data_type: boolean
         description: Whether a simulator made the flight.

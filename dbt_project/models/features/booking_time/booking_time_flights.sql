@@ -12,12 +12,26 @@ airports as (
     select * from {{ source('reference', 'airports') }}
 ),
 
+{% set slots %}
+    epoch_us(scheduled_departure_at) // 3600000000 as departure_slot,
+    epoch_us(scheduled_arrival_at) // 3600000000 as arrival_slot
+{% endset %}
+
 planned as not materialized (
     select
         *,
-        epoch_us(scheduled_departure_at) // 3600000000 as departure_slot,
-        epoch_us(scheduled_arrival_at) // 3600000000 as arrival_slot
+        {{ slots }}
     from ({{ timetable(around_requests) }})
+),
+
+-- The other flights count only by the times that were listed, whatever became of them.
+listed as not materialized (
+    select
+        *,
+        {{ slots }},
+        {{ minutes_between('scheduled_departure_at', 'scheduled_arrival_at') }} as block_minutes
+    from {{ ref('fct_schedules') }}
+    where {{ around_requests }} and {{ is_published_ahead() }}
 ),
 
 subjects as (
@@ -37,7 +51,7 @@ departure_slots as (
         origin,
         departure_slot,
         count(*) as departures
-    from planned
+    from listed
     group by all
 ),
 
@@ -46,7 +60,7 @@ arrival_slots as (
         destination,
         arrival_slot,
         count(*) as arrivals
-    from planned
+    from listed
     group by all
 ),
 
@@ -54,8 +68,8 @@ route_days as (
     select
         {{ route }},
         flight_date,
-        sum(block_minutes) / count(*) as route_block_minutes
-    from planned
+        sum(block_minutes) / count(block_minutes) as route_block_minutes
+    from listed
     group by all
 )
 
@@ -65,6 +79,6 @@ select
     arrival_slots.arrivals,
     route_days.route_block_minutes
 from subjects
-inner join departure_slots using (origin, departure_slot)
-inner join arrival_slots using (destination, arrival_slot)
-inner join route_days using ({{ route }}, flight_date)
+left join departure_slots using (origin, departure_slot)
+left join arrival_slots using (destination, arrival_slot)
+left join route_days using ({{ route }}, flight_date)

@@ -81,8 +81,10 @@ select
         when route_elapsed_minutes is not null
             then round(least(greatest(block_minutes - route_elapsed_minutes, -40), 40), 2)
     end as padding_minutes,
-    round(least(greatest(block_minutes - route_block_minutes, -30), 30), 2)
-        as block_over_route_minutes,
+    case
+        when route_block_minutes is not null
+            then round(least(greatest(block_minutes - route_block_minutes, -30), 30), 2)
+    end as block_over_route_minutes,
     round(ln(departures), 4) as origin_congestion,
     round(ln(arrivals), 4) as destination_congestion,
     -- Shrunk as if twenty more flights had been just like all the others.

@@ -22,13 +22,13 @@ ends as (
         select
             *,
             unnest([origin, destination]) as airport
-        from {{ ref('fct_schedules') }}
-        where {{ in_reach() }}
+        from {{ ref('delay_schedules') }}
     ) as schedules
     inner join airports using (airport, is_simulated)
     where scheduled_at is not null
     qualify row_number() over (
-        partition by schedules.flight_id, airports.airport order by schedules.known_at
+        partition by schedules.flight_id, airports.airport
+        order by schedules.known_at, schedules.borrowed_days, scheduled_at
     ) = 1
 ),
 
@@ -90,6 +90,6 @@ select
     {{ history_date('known_at', 'time_zone') }} as known_date,
     -- With no type given, registrations that start alike are mostly of one subfleet.
     coalesce(aircraft_type, left(tail_number, 2)) as fleet,
-    hash(airport, is_simulated, is_departure, carrier, flight_number, other_airport) as flight_key,
-    hash(airport, is_simulated, is_departure, carrier, other_airport, hour(local_at)) as slot_key
+    {{ flight_key('joined', 'is_departure') }} as flight_key,
+    {{ slot_key('joined', 'is_departure') }} as slot_key
 from joined

@@ -15,10 +15,11 @@ with departures as (
         subjects.scheduled_departure_at,
         subjects.schedule_seen_at,
         least(greatest(subjects.local_at::date - subjects.history_date, 0), 2) + 1 as day_index,
-        legs.flight_key,
-        legs.slot_key
+        -- A flight whose schedule is only assumed has no leg yet.
+        coalesce(legs.flight_key, {{ flight_key('subjects', 'true') }}) as flight_key,
+        coalesce(legs.slot_key, {{ slot_key('subjects', 'true') }}) as slot_key
     from {{ ref('delay_flights') }} as subjects
-    inner join {{ ref('delay_legs') }} as legs using (airport, flight_id)
+    left join {{ ref('delay_legs') }} as legs using (airport, flight_id)
 ),
 
 arrivals as (

@@ -5,14 +5,15 @@ with flights as (
     select
         schedules.flight_id,
         any_value(schedules.flight_date) as flight_date,
+        any_value(airports.board_cutoff_at) as board_cutoff_at,
         any_value(airports.board_ends_at) as board_ends_at,
-        arg_min(schedules.scheduled_departure_at, schedules.known_at) as first_scheduled_at,
-        arg_max(schedules.scheduled_departure_at, schedules.known_at) as last_scheduled_at
+        arg_min({{ own_schedule('departure') }}, schedules.known_at) as first_scheduled_at,
+        arg_max({{ own_schedule('departure') }}, schedules.known_at) as last_scheduled_at
     from ({{ known_facts('fct_schedules', is_stale('flight_date', 'delay')) }}) as schedules
     inner join {{ source('control', 'delay_airports') }} as airports
         on schedules.origin = airports.airport and schedules.is_simulated = airports.is_simulated
     where
-        schedules.scheduled_departure_at is not null
+        {{ own_schedule('departure') }} is not null
         and schedules.flight_date >= airports.first_date
     group by schedules.flight_id
 ),
@@ -35,9 +36,9 @@ on_the_board as (
     select
         flight_id,
         flight_date,
-        {{ as_of() }} as cutoff_at
+        board_cutoff_at as cutoff_at
     from flights
-    where last_scheduled_at >= cutoff_at and last_scheduled_at < board_ends_at
+    where last_scheduled_at >= {{ as_of() }} and last_scheduled_at < board_ends_at
 )
 
 select * from at_horizons

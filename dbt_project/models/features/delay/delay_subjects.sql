@@ -7,8 +7,9 @@ with requests as (
 ),
 
 schedules as (
-    select * from {{ ref('fct_schedules') }}
-    where {{ requested_days }} and scheduled_departure_at is not null
+    select * replace ({{ own_schedule('departure') }} as scheduled_departure_at)
+    from {{ ref('fct_schedules') }}
+    where {{ requested_days }} and {{ own_schedule('departure') }} is not null
 ),
 
 gone as (
@@ -35,7 +36,6 @@ select
     schedules.flight_number,
     schedules.destination as other_airport,
     schedules.scheduled_departure_at,
-    schedules.scheduled_arrival_at,
     schedules.distance_miles,
     schedules.known_at,
     airports.icao as station,

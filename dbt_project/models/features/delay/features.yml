@@ -11,6 +11,9 @@ models:
     description: >
       Each request with the schedule known at its cutoff, unless the flight was known to be gone.
 
+  - name: delay_schedules
+    description: The schedules in reach, with a missing arrival time taken from earlier days.
+
   - name: delay_legs
     description: >
       Each departure and arrival of the airports in reach of the requests, with when each part of

@@ -28,6 +28,7 @@ later as (
     inner join {{ ref('fct_booking_snapshots') }} as snapshots on legs.leg_id = snapshots.leg_id
     where
         snapshots.days_out between 1 and legs.decision_days - 1
+        and not snapshots.is_revision
         and snapshots.known_at <= {{ as_of() }}
     group by legs.leg_id, legs.departure_date
 )

@@ -1,4 +1,5 @@
--- Each snapshot with the one before it. The passengers flown are the last, at -1 days out.
+-- Each snapshot as first stated, with the one before it. The passengers flown are the last, at -1
+-- days out.
 
 {% set in_reach %}
     departure_date > (select min(cutoff_at)::date - 100 from {{ ref('load_factor_requests') }})
@@ -10,9 +11,10 @@ with points as (
         days_out,
         bookings,
         capacity,
+        usual_capacity,
         known_at
     from {{ ref('fct_booking_snapshots') }}
-    where {{ in_reach }}
+    where {{ in_reach }} and not is_revision
 
     union all
 
@@ -20,7 +22,8 @@ with points as (
         leg_id,
         -1 as days_out,
         passengers as bookings,
-        null as capacity,
+        capacity,
+        null as usual_capacity,
         known_at
     from {{ ref('fct_booking_outcomes') }}
     where {{ in_reach }} and passengers is not null
@@ -30,6 +33,7 @@ select
     leg_id,
     days_out,
     bookings,
+    usual_capacity,
     known_at,
     lag(days_out) over curve as earlier_days_out,
     lag(bookings) over curve as earlier_bookings,

@@ -12,6 +12,34 @@ with scheduled as (
         on requests.leg_id = schedules.leg_id and requests.cutoff_at >= schedules.known_at
 ),
 
+snapshots as (
+    select
+        *,
+        coalesce(
+            lead(known_at) over (partition by leg_id, days_out order by known_at), 'infinity'
+        ) as revised_at
+    from {{ ref('fct_booking_snapshots') }}
+    where leg_id in (select leg_id from scheduled)
+),
+
+-- The leg's own curve as it stood at the cutoff, revisions included.
+spans as (
+    select
+        snapshots.*,
+        scheduled.cutoff_at,
+        lag(snapshots.days_out) over curve as earlier_days_out,
+        lag(snapshots.bookings) over curve as earlier_bookings
+    from scheduled
+    inner join snapshots
+        on
+            scheduled.leg_id = snapshots.leg_id
+            and scheduled.cutoff_at >= snapshots.known_at
+            and scheduled.cutoff_at < snapshots.revised_at
+    window curve as (
+        partition by scheduled.leg_id, scheduled.cutoff_at order by snapshots.days_out desc
+    )
+),
+
 curves as (
     select
         scheduled.leg_id,
@@ -19,6 +47,7 @@ curves as (
         min(spans.days_out) as snapshot_days_out,
         arg_min(spans.bookings, spans.days_out) as bookings,
         arg_min(spans.capacity, spans.days_out) as capacity,
+        arg_min(spans.usual_capacity, spans.days_out) as usual_capacity,
         {% for days in looks_back %}
             arg_max_null(
                 {{ bookings_at('scheduled.days_out + ' ~ days) }}, spans.days_out
@@ -27,18 +56,17 @@ curves as (
         {% endfor %}
         max(spans.known_at) as known_at
     from scheduled
-    inner join {{ ref('load_factor_spans') }} as spans
-        on scheduled.leg_id = spans.leg_id and scheduled.cutoff_at >= spans.known_at
+    inner join spans using (leg_id, cutoff_at)
     group by scheduled.leg_id, scheduled.cutoff_at
 )
 
 select
     scheduled.* exclude (capacity, known_at, is_cancelled),
-    curves.* exclude (leg_id, cutoff_at, capacity, known_at),
+    curves.* exclude (leg_id, cutoff_at, capacity, usual_capacity, known_at),
     if(
         curves.known_at >= scheduled.known_at,
-        coalesce(curves.capacity, scheduled.capacity),
-        coalesce(scheduled.capacity, curves.capacity)
+        coalesce(curves.capacity, scheduled.capacity, curves.usual_capacity),
+        coalesce(scheduled.capacity, curves.capacity, curves.usual_capacity)
     ) as capacity,
     greatest(scheduled.known_at, curves.known_at) as known_at
 from scheduled

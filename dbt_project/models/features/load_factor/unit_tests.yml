@@ -7,10 +7,11 @@ unit_tests:
       - input: ref('fct_booking_snapshots')
         format: csv
         rows: |
-          leg_id,departure_date,days_out,bookings,capacity
-          1,2024-02-20,30,40,180
-          1,2024-02-20,21,70,
-          2,2023-02-20,21,90,180
+          leg_id,departure_date,days_out,bookings,capacity,is_revision
+          1,2024-02-20,30,40,180,false
+          1,2024-02-20,21,70,,false
+          1,2024-02-20,21,75,,true
+          2,2023-02-20,21,90,180,false
       - input: ref('fct_booking_outcomes')
         rows: [{leg_id: 1, departure_date: "2024-02-20", passengers: 150}]
     expect:

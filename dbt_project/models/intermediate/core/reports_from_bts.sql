@@ -30,5 +30,12 @@ select
     if(is_diverted, null, arrival_delay) as arrival_delay_minutes,
     'actual_gate_time' as arrival_basis,
     actual_elapsed_minutes,
+    -- A scheduled time that was worked out from an actual one is known no sooner than that.
+    if(due_out is null, {{ plus_minutes('scheduled_departure_at', 'departure_delay') }}, null)
+        as departure_derived_at,
+    greatest(
+        departure_derived_at,
+        if(coalesce(scheduled_elapsed_minutes, 0) <= 0 and due_in is null, actual_arrival_at, null)
+    ) as arrival_derived_at,
     tail_number
 from {{ ref('bts_arrivals') }}

@@ -11,8 +11,10 @@ with snapshots as (
         max(bookings) as bookings,
         max(capacity) as capacity,
         count(*) - 1 as repeats,
+        any_value(exports.export_date) as export_date,
         loaded_at
     from {{ ref('stg_booking_curves') }}
+    inner join {{ ref('booking_exports') }} as exports using (batch_id, is_simulated)
     group by departure_date, flight_no, route, leg, is_simulated, days_out, loaded_at
 ),
 

@@ -7,6 +7,10 @@ sources:
         config:
           meta:
             written_by: score
+            rules:
+              - contract: grain
+                description: The median delay is at most the 90th percentile
+                broken_when: median_minutes > p90_minutes
         columns:
           - &flight_id
             name: flight_id
@@ -17,6 +21,7 @@ sources:
             name: airport
             data_type: varchar
             description: IATA code of the origin.
+            config: {meta: {required: true}}
           - &carrier
             name: carrier
             data_type: varchar
@@ -37,22 +42,27 @@ sources:
             name: scheduled_departure_at
             data_type: timestamptz
             description: As scheduled when the prediction was made.
+            config: {meta: {required: true}}
           - &predicted_at
             name: predicted_at
             data_type: timestamptz
             description: The as-of time of the prediction.
+            config: {meta: {required: true}}
           - &horizon_minutes
             name: horizon_minutes
             data_type: integer
             description: From then to the scheduled departure.
+            config: {meta: {at_least: 0}}
           - &probability
             name: probability
             data_type: double
             description: Chance of leaving the gate 15 minutes or more late.
+            config: {meta: {at_least: 0, at_most: 1, required: true}}
           - &ladder_probability
             name: ladder_probability
             data_type: double
             description: The same by the lookup ladder, the baseline.
+            config: {meta: {at_least: 0, at_most: 1, required: true}}
           - &median_minutes
             name: median_minutes
             data_type: integer
@@ -65,6 +75,7 @@ sources:
             name: probability_60
             data_type: double
             description: Chance of leaving 60 minutes or more late.
+            config: {meta: {at_least: 0, at_most: 1}}
           - &reasons
             name: reasons
             data_type: varchar
@@ -77,6 +88,7 @@ sources:
             name: model_version
             data_type: varchar
             description: As in marts.model_versions.
+            config: {meta: {required: true}}
           - &last_load_id
             name: last_load_id
             data_type: integer
@@ -121,8 +133,29 @@ sources:
 
       - name: delay_board_history
         description: >
-          How the forecast of each flight on the board has moved. Rescoring keeps it current.
+          How the forecast has moved, for each flight that is on the board or has been rescored since
+          the nightly run. Rescoring keeps it current.
         config:
           meta:
             written_by: score
         columns: *issued
+
+      - name: delay_feeds
+        description: When each airport on the board was last heard from. Rescoring keeps it current.
+        config:
+          meta:
+            written_by: score
+        columns:
+          - name: airport
+            data_type: varchar
+            description: IATA code.
+            config: {meta: {role: key}}
+          - name: last_heard_at
+            data_type: timestamptz
+            description: The newest report or poll of its flights. Null if there has been none.
+          - name: is_quiet
+            data_type: boolean
+            description: >
+              Whether reports are missing since then. The board then forecasts from what was known
+              at that time.
+            config: {meta: {required: true}}

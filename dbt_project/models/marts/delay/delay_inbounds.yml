@@ -40,6 +40,18 @@ models:
         data_type: timestamptz
         description: When the newest fact about it became known.
         config: {meta: {known: cutoff}}
+      - name: set_off_delay_minutes
+        data_type: integer
+        description: How late it left its origin, if it has.
+        config: {meta: {known: cutoff}}
+      - name: due_off_minutes_ago
+        data_type: integer
+        description: From its scheduled departure to the cutoff.
+        config: {meta: {known: cutoff}}
+      - name: estimated_delay_minutes
+        data_type: integer
+        description: How late a live source expects it to arrive.
+        config: {meta: {known: cutoff}}
       - name: is_assigned
         data_type: boolean
         description: A live source has named this aircraft for the departure.
@@ -134,7 +146,7 @@ models:
         config: {meta: {role: feature, known: cutoff}}
       - name: known_delay_minutes
         data_type: integer
-        description: Its arrival delay, or the least that is already implied.
+        description: Its arrival delay, or a guess at it from what is known, with a margin.
         config: {meta: {role: feature, known: cutoff}}
       - name: away_ground_minutes
         data_type: integer

@@ -5,7 +5,7 @@ select
     schedules.flight_no,
     schedules.route,
     snapshots.bookings,
-    coalesce(snapshots.capacity, schedules.capacity) as capacity,
+    coalesce(snapshots.capacity, schedules.capacity, snapshots.usual_capacity) as capacity,
     snapshots.is_simulated,
     snapshots.known_at
 from {{ ref('fct_booking_snapshots') }} as snapshots
@@ -17,3 +17,5 @@ where
     snapshots.known_at <= {{ as_of() }}
     and snapshots.days_out <= 120
     and snapshots.departure_date - {{ as_of() }}::date between -56 and scope.decision_days
+qualify snapshots.known_at
+    = max(snapshots.known_at) over (partition by snapshots.leg_id, snapshots.days_out)

@@ -33,7 +33,7 @@ findings as (
 
     select
         if(
-            features.capacity is null,
+            features.snapshot_days_out = features.days_out,
             'flight with no capacity',
             'decision-day snapshot missing'
         ) as finding,

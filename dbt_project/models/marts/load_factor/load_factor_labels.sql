@@ -1,5 +1,5 @@
 select
-    outcomes.* exclude (loaded_at),
+    outcomes.* exclude (flight_no, route, leg, capacity, loaded_at),
     outcomes.load_factor >= scope.full_at as is_full,
     {{ start_of('outcomes.departure_date + 1') }} as departed_by_at,
     outcomes.leg_id in (

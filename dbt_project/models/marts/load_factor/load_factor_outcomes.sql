@@ -18,4 +18,6 @@ select
 from {{ source('marts', 'load_factor_scores') }} as scores
 inner join {{ ref('load_factor_labels') }} as labels on scores.leg_id = labels.leg_id
 where labels.is_full is not null
-qualify scores.revision = max(scores.revision) over (partition by scores.leg_id)
+qualify
+    scores.revision = max(scores.revision) over (partition by scores.leg_id)
+    and scores.probability is not null

@@ -7,6 +7,13 @@ sources:
         config:
           meta:
             written_by: score
+            rules: &rules
+              - contract: grain
+                description: A row has a probability unless it is withdrawn
+                broken_when: (probability is null) != coalesce(is_withdrawn, false)
+              - contract: grain
+                description: The interval's low end is at most its high end
+                broken_when: low_load > high_load
         columns:
           - name: leg_id
             data_type: bigint
@@ -31,6 +38,7 @@ sources:
           - name: predicted_at
             data_type: timestamptz
             description: The as-of time of the run that issued it.
+            config: {meta: {required: true}}
           - name: days_out
             data_type: integer
             description: From the cutoff to departure.
@@ -40,12 +48,15 @@ sources:
           - name: bookings
             data_type: integer
             description: Bookings on hand at that snapshot.
+            config: {meta: {at_least: 0}}
           - name: capacity
             data_type: integer
             description: Seats, as known at the cutoff.
+            config: {meta: {at_least: 0}}
           - name: probability
             data_type: double
             description: Chance of finishing full.
+            config: {meta: {at_least: 0, at_most: 1}}
           - name: expected_load
             data_type: double
             description: Expected final load factor. Null if the model gives none.
@@ -58,9 +69,11 @@ sources:
           - name: pickup_probability
             data_type: double
             description: The same by the pickup rule, which runs in shadow.
+            config: {meta: {at_least: 0, at_most: 1}}
           - name: should_close
             data_type: boolean
             description: Whether closing the lowest fare bucket costs less, at the cost ratio.
+            config: {meta: {required: true}}
           - name: pickup_should_close
             data_type: boolean
             description: The same by the pickup rule.
@@ -73,7 +86,7 @@ sources:
             description: The cost of a missed close over that of a wrong one.
           - name: note
             data_type: varchar
-            description: Why it is a fallback, a revision or late.
+            description: Why it is a fallback, a revision, withdrawn or late.
           - name: model
             data_type: varchar
             description: The recipe that made it.
@@ -86,6 +99,11 @@ sources:
           - name: is_simulated
             data_type: boolean
             description: Whether a simulator made the flight.
+          - name: is_withdrawn
+            data_type: boolean
+            description: >
+              True if this revision takes the earlier ones back, because the leg was cancelled or
+              its file retracted. It then has no probability.
           - name: issue_id
             data_type: varchar
             description: The record that holds it.
@@ -95,6 +113,7 @@ sources:
         config:
           meta:
             written_by: score
+            rules: *rules
         columns:
           - name: leg_id
             data_type: bigint
@@ -119,6 +138,7 @@ sources:
           - name: predicted_at
             data_type: timestamptz
             description: The as-of time of the run that issued it.
+            config: {meta: {required: true}}
           - name: days_out
             data_type: integer
             description: From the cutoff to departure.
@@ -128,12 +148,15 @@ sources:
           - name: bookings
             data_type: integer
             description: Bookings on hand at that snapshot.
+            config: {meta: {at_least: 0}}
           - name: capacity
             data_type: integer
             description: Seats, as known at the cutoff.
+            config: {meta: {at_least: 0}}
           - name: probability
             data_type: double
             description: Chance of finishing full.
+            config: {meta: {at_least: 0, at_most: 1}}
           - name: expected_load
             data_type: double
             description: Expected final load factor. Null if the model gives none.
@@ -155,6 +178,11 @@ sources:
           - name: is_simulated
             data_type: boolean
             description: Whether a simulator made the flight.
+          - name: is_withdrawn
+            data_type: boolean
+            description: >
+              True if this revision takes the earlier ones back, because the leg was cancelled or
+              its file retracted. It then has no probability.
           - name: issue_id
             data_type: varchar
             description: The record that holds it.

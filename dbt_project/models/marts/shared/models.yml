@@ -25,8 +25,9 @@ sources:
           - name: kind
             data_type: varchar
             description: >
-              Trained to serve, fitted to run in shadow, or recalibrated from another version.
-            config: {meta: {values: [trained, shadow, recalibrated]}}
+              Trained to serve, retrained as a challenger, fitted to run in shadow, or recalibrated
+              from another version.
+            config: {meta: {values: [trained, challenger, shadow, recalibrated]}}
           - name: is_champion
             data_type: boolean
             description: Whether it is the one in use.

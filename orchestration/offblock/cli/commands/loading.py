@@ -63,6 +63,9 @@ def load(
             refused.append(str(error))
             continue
         number = receipt.load.load_id
+        if receipt.is_restored:
+            print(f"{path.name}: the stored copy of load {number} was damaged, and is restored.")
+            continue
         if not receipt.is_new:
             print(f"{path.name}: already loaded, as load {number}. Nothing changed.")
             if options and options != receipt.load.options:
@@ -114,18 +117,23 @@ def loads(context: typer.Context, csv: Csv = False) -> None:
     from offblock.records.loads import history
 
     home = Home.locate()
-    receipts = [files.receipt(home, load) for load in history(home)]
+    rows, faults = [], []
+    for load in history(home):
+        counts: tuple[int | None, int | None] = None, None
+        try:
+            receipt = files.receipt(home, load)
+            counts = receipt.rows, receipt.set_aside.total()
+        except OffblockError as error:
+            faults += [] if load.retracted_at else [str(error)]
+        named = load.load_id, load.kind, load.name, load.loaded_at
+        rows.append([*named, *counts, load.is_simulated, load.retracted_at])
     print_table(
         ["load", "kind", "file", "loaded_at", "rows", "set_aside", "is_simulated", "retracted_at"],
-        (
-            [
-                *(r.load.load_id, r.load.kind, r.load.name, r.load.loaded_at),
-                *(r.rows, r.set_aside.total(), r.load.is_simulated, r.load.retracted_at),
-            ]
-            for r in receipts
-        ),
+        rows,
         csv,
     )
+    if faults:
+        raise OffblockError("\n".join(faults))
     if not csv:
         advise("To take a load back: `offblock loads retract LOAD`.")
 
@@ -146,4 +154,6 @@ def retract(load: int) -> None:
     from offblock.records.loads import retract as retract_load
 
     print(f"Load {load} ({retract_load(Home.locate(), load).name}) is retracted.")
-    advise("Its rows leave the marts at the next `offblock run` or `offblock build`.")
+    advise(
+        "The next `offblock run` takes its rows out, and refits and rescores what rested on them."
+    )

@@ -1,6 +1,8 @@
 """`sql`."""
 
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from typing import Any
 
 import typer
 
@@ -10,6 +12,7 @@ from offblock.console.options import Csv
 from offblock.console.output import advise, print_table
 
 app = typer.Typer()
+SIGNED_TYPES = ("interval", "date", "timestamp", "timestamp with time zone")
 MOST_ROWS_IN_A_TABLE = 10_000
 
 
@@ -22,15 +25,24 @@ def sql(query: str, csv: Csv = False) -> None:
 def show_query(home: Home, query: str, csv: bool = False) -> None:
     import duckdb
 
+    from offblock.base.text import Typed
+    from offblock.warehouse import readonly
     from offblock.warehouse.published import open_published
 
     with open_published(home) as con:
         try:
-            if (result := con.sql(query)) is None:
+            if (result := readonly.run(con, query)) is None:
                 return
             casts = ", ".join(f"#{number + 1}::varchar" for number in range(len(result.columns)))
             texts = con.execute(result.project(casts).sql_query())
-            rows = chain.from_iterable(iter(lambda: texts.fetchmany(MOST_ROWS_IN_A_TABLE), []))
+            rows: Iterator[Sequence[Any]] = chain.from_iterable(
+                iter(lambda: texts.fetchmany(MOST_ROWS_IN_A_TABLE), [])
+            )
+            # An interval or a date can start with a minus sign, and is no formula.
+            if typed := {n for n, kind in enumerate(result.types) if kind.id in SIGNED_TYPES}:
+                rows = (
+                    [Typed(v) if v and n in typed else v for n, v in enumerate(row)] for row in rows
+                )
             print_table(result.columns, rows if csv else islice(rows, MOST_ROWS_IN_A_TABLE), csv)
             if next(rows, None):
                 advise(f"Only the first {MOST_ROWS_IN_A_TABLE:,} rows are shown. --csv prints all.")

@@ -78,7 +78,7 @@ def run_job(
     from offblock.base import airports, clock
     from offblock.records import predictions
 
-    if job == "nightly" and (as_of or not select):
+    if job == "nightly" and as_of:
         predictions.require_may_issue(home, clock.parse_as_of(as_of))
     instant = clock.iso(clock.parse_as_of(as_of)) if as_of else ""
     config = {"as_of": instant, "airports": [airports.find(code).iata for code in codes], **options}

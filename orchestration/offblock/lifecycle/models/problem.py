@@ -31,6 +31,8 @@ class Problem:
     read: Callable[[], Examples]
     """Gives the labelled rows known at the run's as-of time, in a repeatable order."""
     is_simulated: bool = False
+    kinds: tuple[str, ...] = ("flights", "weather")
+    """Of the loads that its rows come from."""
     challengers: dict[str, Champion] = field(default_factory=dict, init=False)
     """Those that have learned these very rows, by recipe."""
     _fitted: dict[str, Any] = field(default_factory=dict, init=False)
@@ -93,7 +95,6 @@ class Problem:
         rows = features.iloc[:: len(features) // PROBE_ROWS + 1].reset_index(drop=True)
         chances = {registry.PROBED: probability(estimators[version.recipe], rows)}
         inputs = meanings.of_task(run.home, run.project, self.task)
-        fitted = registry.Fitted(
-            estimators, inputs, pd.concat([rows, pd.DataFrame(chances)], axis=1)
-        )
+        probe = pd.concat([rows, pd.DataFrame(chances)], axis=1)
+        fitted = registry.Fitted(estimators, inputs, probe, self.kinds)
         return registry.save(run.home, version, fitted)

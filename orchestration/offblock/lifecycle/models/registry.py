@@ -9,6 +9,7 @@ from offblock.base import store
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.lifecycle.models import decisions
+from offblock.records import loads
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,6 +73,8 @@ class Fitted:
     """Of its inputs, as `warehouse.meanings` gives them."""
     probe: "pd.DataFrame"
     """A few rows of inputs with the `PROBED` chances, by which other code shows that it agrees."""
+    kinds: tuple[str, ...]
+    """Of the loads that it learned from."""
 
 
 def save(home: Home, version: Version, fitted: Fitted | None = None) -> Version:
@@ -91,7 +94,14 @@ def save(home: Home, version: Version, fitted: Fitted | None = None) -> Version:
         if fitted:
             model = scratch / "model.skops"
             skops.io.dump(fitted.estimators, model, compression=zipfile.ZIP_DEFLATED)
-            store.write_json(scratch / "inputs.json", {"meanings": fitted.meanings})
+            store.write_json(
+                scratch / "inputs.json",
+                {
+                    "meanings": fitted.meanings,
+                    "kinds": fitted.kinds,
+                    "retracted": loads.retracted_ids(home),
+                },
+            )
             fitted.probe.to_json(scratch / "probe.json.gz", orient="table", double_precision=15)
     return version
 
@@ -100,6 +110,14 @@ def meanings(home: Home, version: Version) -> dict[str, str] | None:
     """None if the version does not record them."""
     path = _fitted_folder(home, version) / "inputs.json"
     return store.read_json(path)["meanings"] if path.exists() else None
+
+
+def retracted_lessons(home: Home, version: Version) -> list[int]:
+    """The loads that it could learn from, and that have been retracted since."""
+    path = _fitted_folder(home, version) / "inputs.json"
+    inputs = store.read_json(path) if path.exists() else {}
+    known = inputs.get("retracted", ()), inputs.get("kinds", ())
+    return loads.retracted_since(home, version.last_load_id, *known)
 
 
 def probe(home: Home, version: Version) -> "pd.DataFrame":

@@ -52,8 +52,8 @@ def champion(run: Run, task: str, scope: str) -> Champion:
 
 
 def loaded(run: Run, version: Version, *, judge_inputs: bool = True) -> Champion:
-    """Raises unless the version can serve: its inputs mean what they did, it was trained by the
-    as-of time, and today's code gives the answers that it gave then."""
+    """Raises unless the version can serve: its inputs mean what they did, it learned from no
+    retracted file, it was trained by the as-of time, and today's code repeats its answers."""
     if (learned := registry.meanings(run.home, version)) is None:
         raise OffblockError(f"An earlier Offblock trained {version.version}. {registry.REMEDY}")
     present = meanings.of_task(run.home, run.project, version.task) if judge_inputs else learned
@@ -62,6 +62,11 @@ def loaded(run: Run, version: Version, *, judge_inputs: bool = True) -> Champion
         raise OffblockError(
             f"{version.version} learned from {changed[0]}{more}, whose definition has changed "
             f"since. {registry.REMEDY}"
+        )
+    if retracted := registry.retracted_lessons(run.home, version):
+        raise OffblockError(
+            f"{version.version} was trained with load {retracted[0]}, which is retracted. "
+            f"{registry.REMEDY}"
         )
     if version.trained_at > clock.iso(run.as_of):
         raise OffblockError(

@@ -35,13 +35,16 @@ def retrain(run: Run, problem: Problem) -> Champion:
     before = registry.champions(run.home, problem.task).get(problem.scope)
     if before and before.trained_at > clock.iso(run.as_of):
         before = None  # Its very recipe was chosen with hindsight.
+    trial = last.trial if last else None
+    if before and registry.retracted_lessons(run.home, before):
+        # Its contest and its recalibration rest on that file too.
+        before, trial = replace(before, calibrated_from_date=None), None
     run.say(f"{problem.task}: training for {problem.scope}")
     if shortage := lineup.shortage(examples):
         choice = Choice(lineup.baseline, shortage)
     elif before and last and last.is_held and before.recipe in lineup.recipes:
         choice = Choice(before.recipe, "The recipe that a user chose, refitted.")
     else:
-        trial = last.trial if last else None
         choice = contests.hold_if_due(run, lineup, examples, trial, before) or Choice(
             before.recipe if before else lineup.baseline,
             "The champion's recipe, refitted on newer data.",

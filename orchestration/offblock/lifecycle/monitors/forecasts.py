@@ -49,6 +49,9 @@ def _with_raw_chances(run: Run, of: Forecasts) -> pd.DataFrame:
     rows = of.outcomes
     names = rows.model_version.dropna().unique()
     found = [v for name in names if (v := registry.find(run.home, of.task, of.scope, name))]
+    # What a retracted file taught a version says nothing about the next one.
+    misled = [v.version for v in found if registry.retracted_lessons(run.home, v)]
+    rows = rows[~rows.model_version.isin(misled)]
     shifts = rows.model_version.map({v.version: v.log_odds_shift for v in found})
     trained = {v.version: datetime.fromisoformat(v.trained_at).timestamp() for v in found}
     return rows.assign(

@@ -64,10 +64,9 @@ def show_prediction(
         ),
         csv,
     )
-    better = "Choices come from" if answer.better else "Nothing on that weekday beats it in"
     advise(
         f"The chance of arriving 15 minutes or more late is {answer.flight.probability:.0%}. "
-        f"{better} the timetable of the week to {answer.last_training_date}."
+        f"{answer.comparison}"
     )
     for note in answer.notes:
         advise(note)

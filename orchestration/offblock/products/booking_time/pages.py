@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from offblock.base.errors import OffblockError
 from offblock.pages import charts, responses, standing
-from offblock.pages.visit import NotReadyError, Question, Row, Visit
+from offblock.pages.visit import NotFoundError, NotReadyError, Question, Row, Visit
 from offblock.products.airlines.fastest import Ranking, fastest
 from offblock.products.booking_time.predict import Prediction, predict
 
@@ -107,7 +107,10 @@ def _predict(visit: Visit, flight: Flight) -> Prediction:
     if not _has_model(visit):
         raise NotReadyError(visit.why_empty(TASK, NO_MODEL))
     codes = flight.carrier, flight.origin, flight.destination
-    return predict(visit.con, *codes, flight.date, flight.time)
+    answer = predict(visit.con, *codes, flight.date, flight.time)
+    if not answer.is_route_known:
+        raise NotFoundError(f"{answer.notes[0]} Check the two airport codes.")
+    return answer
 
 
 def _ranking(visit: Visit, form: Row) -> tuple[Ranking | None, str]:

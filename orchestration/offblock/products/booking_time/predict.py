@@ -29,10 +29,22 @@ class Prediction:
     flight: Option
     better: list[Option]
     """Flights on the route that weekday with a lower chance, the lowest first."""
+    rivals: int
+    """How many other flights the route has on that weekday."""
+    is_route_known: bool
     notes: list[str]
     """What the model has not seen, and anything else that limits the answer."""
     version: str
     last_training_date: date
+
+    @property
+    def comparison(self) -> str:
+        timetable = f"the timetable of the week to {self.last_training_date}"
+        if not self.rivals:
+            return f"There is no other flight on the route that weekday in {timetable}."
+        if self.better:
+            return f"Choices come from {timetable}."
+        return f"Nothing on that weekday beats it in {timetable}."
 
 
 def predict(
@@ -70,7 +82,11 @@ def predict(
     better = [option for option in options if option.probability < flight.probability]
     better.sort(key=lambda option: option.probability)
     notes = _notes(con, asked, bool(like), day, model[0]["last_date"])
-    return Prediction(flight, better, notes, model[0]["version"], model[0]["last_date"])
+    flown = "select count(*) from fastest_airlines where origin = ? and destination = ?"
+    if not (is_known := bool(services or scalar(con, flown, origin, destination))):
+        notes.insert(0, f"No flight from {origin} to {destination} is on record.")
+    version, trained_to = model[0]["version"], model[0]["last_date"]
+    return Prediction(flight, better, len(options), is_known, notes, version, trained_to)
 
 
 def _nearest(services: list[Row], day: date, departure: time) -> Row:

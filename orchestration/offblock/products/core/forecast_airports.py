@@ -10,6 +10,8 @@ from offblock.lifecycle.models import registry
 from offblock.warehouse.connection import Connection, scalar
 from offblock.warehouse.run import Run
 
+DEPARTURES = """facts.fct_schedules
+    where coalesce(scheduled_departure_at, assumed_departure_at) is not null"""
 DOMINANT_SHARE = 0.9
 
 
@@ -45,14 +47,15 @@ def forecast_airports(run: Run, con: Connection) -> list[Airport]:
 
 
 def with_departures(con: Connection, codes: Iterable[str]) -> list[Airport]:
-    query = """select origin, bool_and(is_simulated) from facts.fct_schedules
-        where origin in ? and scheduled_departure_at is not null group by origin order by origin"""
+    query = f"""select origin, bool_and(is_simulated) from {DEPARTURES} and origin in ?
+        group by origin order by origin"""
     return [Airport(*row) for row in con.execute(query, [["", *codes]]).fetchall()]
 
 
 def busiest_airport(con: Connection) -> str | None:
-    query = """select origin from facts.fct_schedules where scheduled_departure_at is not null
-        group by origin order by count(*) desc, origin limit 1"""
+    query = (
+        f"select origin from {DEPARTURES} group by origin order by count(*) desc, origin limit 1"
+    )
     busiest: str | None = scalar(con, query)
     return busiest
 

@@ -1,13 +1,17 @@
 """Scores the departures from now to the end of tomorrow, and logs what changed."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime, timedelta
 
 import pandas as pd
 
 from offblock.lifecycle.models.serving import Champion, champion
 from offblock.products.core.forecast_airports import Airport
 from offblock.products.delay import learning, reasons
+from offblock.products.delay.feeds import Feed
 from offblock.products.delay.scope import TASK, TRAINING_HORIZONS
+from offblock.quality import checks
 from offblock.records import predictions
 from offblock.warehouse import declarations, issued, tables
 from offblock.warehouse.connection import Connection, literal
@@ -22,26 +26,35 @@ FALLBACK_REASONS = {
 }
 # A forecast that has moved less than this is the same forecast, and is not issued again.
 LEAST_CHANGE = 0.005
+LONGEST_LEAD_MINUTES = max(most for _, most in TRAINING_HORIZONS.values())
 
 
 def predict(
-    run: Run, con: Connection, features: Features, chosen: Sequence[Airport]
+    run: Run, con: Connection, features: Features, chosen: Sequence[Airport], feeds: Sequence[Feed]
 ) -> pd.DataFrame:
-    """The board's rows, from the features in `con` whose cutoff is the as-of time."""
+    """The board's rows, from the features in `con` at each airport's board cutoff."""
     columns = declarations.mart("delay_board").column_names
     boards = []
-    for airport in chosen:
+    for airport, feed in zip(chosen, feeds, strict=True):
         rows = learning.rows(
             con,
             features,
             f"""select features.* from {features.relation} as features
             join control.delay_airports using (airport)
-            where airport = {literal(airport.iata)} and cutoff_at = {literal(run.as_of)}
-                and scheduled_departure_at >= cutoff_at
+            where airport = {literal(airport.iata)} and cutoff_at = board_cutoff_at
+                and scheduled_departure_at >= {literal(run.as_of)}
                 and scheduled_departure_at < board_ends_at""",
         )
         if len(rows):
+            # After a long silence, the lead time would be beyond all that the model has seen.
+            if feed.is_quiet:
+                rows["horizon_minutes"] = rows.horizon_minutes.clip(upper=LONGEST_LEAD_MINUTES)
             scored = _forecast(con, features, champion(run, TASK, airport.scope), rows)
+            if feed.is_quiet:
+                lead = (scored.scheduled_departure_at - run.as_of).dt.total_seconds() // 60
+                scored = scored.assign(
+                    horizon_minutes=lead, reasons=scored.reasons + f"; {feed.words}"
+                )
             boards.append(scored.assign(predicted_at=run.as_of, last_load_id=run.last_load_id))
     if not boards:
         return pd.DataFrame(columns=columns)
@@ -71,12 +84,25 @@ def _forecast(
     return pd.concat([rows, forecast], axis=1)
 
 
-def issue(run: Run, con: Connection, rows: pd.DataFrame) -> int:
-    """Write the board, and record and count the forecasts that differ from a flight's last."""
-    tables.write(con, "marts.delay_board", rows)
+def issue(
+    run: Run, con: Connection, rows: pd.DataFrame, feeds: Sequence[Feed], since: datetime
+) -> int:
+    """Write the board, and record and count the forecasts that differ from a flight's last.
+
+    The history also keeps the flights that have been forecast after `since`, and have left it.
+    """
+    marts = {"marts.delay_board": rows, "marts.delay_feeds": list(map(asdict, feeds))}
+    checked = checks.check_rows({declarations.tables()[name]: own for name, own in marts.items()})
+    checks.require(checked, "Nothing was issued, and the last good board stays.")
+    for name, own in marts.items():
+        tables.write(con, name, own)
     issued.sync(run.home, con, TASK, "marts.delay_predictions")
-    history = """from marts.delay_predictions semi join marts.delay_board using (flight_id)
-        where flight_date >= (select min(flight_date) from marts.delay_board)"""
+    recent = (
+        f"from marts.delay_predictions where flight_date >= {literal(since.date() - timedelta(2))}"
+    )
+    history = f"""{recent} and flight_id in (
+        select flight_id from marts.delay_board
+        union select flight_id {recent} and predicted_at > {literal(since)})"""
     # The scoreboard judges every flight in every band of lead time, not only those that moved.
     same_band = " and ".join(
         f"(board.horizon_minutes < {least}) = (latest.horizon_minutes < {least})"
@@ -102,7 +128,7 @@ def issue(run: Run, con: Connection, rows: pd.DataFrame) -> int:
     return len(changed)
 
 
-def describe(rows: pd.DataFrame) -> str:
+def describe(rows: pd.DataFrame, feeds: Sequence[Feed]) -> str:
     by = {
         "prior": "a prior, as no outcome has been seen yet",
         "ladder": "the ladder, until there is history on which a model beats it",
@@ -112,4 +138,4 @@ def describe(rows: pd.DataFrame) -> str:
         f"{count:,} {'simulated ' if is_simulated else ''}departures from {airport}, "
         f"by {by.get(model, f'the {model} model')}."
         for (airport, model, is_simulated), count in groups.items()
-    )
+    ) + "".join(f" {feed.notice}" for feed in feeds if feed.is_quiet)

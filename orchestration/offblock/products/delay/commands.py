@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.console.options import Airport, Airports, Csv, FirstDay, LastDay, Out
 from offblock.console.output import advise, print_frame, print_table, progress, save_frame
@@ -28,6 +29,7 @@ def show_board(home: Home, codes: list[str], limit: int | None, csv: bool) -> No
     from zoneinfo import ZoneInfo
 
     from offblock.base import airports, clock
+    from offblock.products.delay import feeds
     from offblock.warehouse.connection import literal, records, scalar
     from offblock.warehouse.published import open_published
 
@@ -40,6 +42,16 @@ def show_board(home: Home, codes: list[str], limit: int | None, csv: bool) -> No
         query = f"from marts.delay_board {where} order by {order}"
         columns, rows = con.sql(query).columns, records(con, query)
         note = scalar(con, "select note from marts.builds where task = 'delay'")
+        boards = scalar(
+            con, "select list(distinct airport order by airport) from marts.delay_board"
+        )
+        quiet = [feed for feed in feeds.published(con) if feed.is_quiet]
+    if absent := sorted({airports.find(code).iata for code in codes} - set(boards or ())):
+        others = f"There is one for {', '.join(boards)}." if boards else note or ""
+        raise OffblockError(
+            f"{', '.join(absent)} has no board. {others} `offblock run --airport {absent[0]}` "
+            "forecasts it, once its flights are loaded."
+        )
     if csv:
         print_table(columns, (list(row.values()) for row in rows), csv)
     elif rows:
@@ -61,6 +73,8 @@ def show_board(home: Home, codes: list[str], limit: int | None, csv: bool) -> No
             csv,
         )
         advise(f"As of {clock.iso(rows[0]['predicted_at'])}. Median and p90 are minutes of delay.")
+    for feed in (feed for feed in quiet if feed.airport in {row["airport"] for row in rows}):
+        advise(feed.notice)
     if not rows:
         advise(note or "The board is empty. `offblock run --airport IATA` fills it.")
 

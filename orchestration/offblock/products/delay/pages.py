@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -14,7 +14,7 @@ from offblock.base import airports
 from offblock.pages import charts, listing, responses, standing
 from offblock.pages.charts import Axis, Chart, Series
 from offblock.pages.visit import NotFoundError, Question, Row, Visit
-from offblock.products.delay import skill
+from offblock.products.delay import feeds, skill
 
 TASK = "delay"
 EMPTY = "No departure is forecast. Load an airport's flights, then `offblock run --airport IATA`."
@@ -79,15 +79,12 @@ def flight(visit: Visit) -> Response:
     """A flight that has left the board keeps its page, from the log."""
     key = visit.request.path_params["key"]
     own = "where flight_id = try_cast($1 as bigint)"
-    history = visit.rows(
-        f"""from delay_board_history {own} and predicted_at < (
-            select predicted_at from delay_board {own})
-        union all by name from delay_board {own}
-        order by predicted_at, issue_id""",
-        key,
-    )
-    if not (is_on_board := bool(history)):
-        history = visit.rows(f"from delay_predictions {own} order by issue_id", key)
+    # The log is published each night, and the history has the rescores since.
+    logged = f"(from delay_predictions {own} union from delay_board_history {own})"
+    history = visit.rows(f"from {logged} order by issue_id", key)
+    if is_on_board := bool(current := visit.rows(f"from delay_board {own}", key)):
+        history = [row for row in history if row["predicted_at"] < current[0]["predicted_at"]]
+        history += current
     if not history:
         raise NotFoundError("No forecast of that flight is published.")
     latest = history[-1]
@@ -96,10 +93,13 @@ def flight(visit: Visit) -> Response:
     cadence = standing.RESCORED if is_on_board else standing.NIGHTLY
     query = f"select status, departure_delay_minutes from flights {own} and flight_date = $2"
     outcomes = [] if is_on_board else visit.rows(query, key, latest["flight_date"])
+    state = standing.of(
+        visit, TASK, is_simulated=latest["is_simulated"], as_of=as_of, cadence=cadence
+    )
     return responses.page(
         "flight",
         visit,
-        standing.of(visit, TASK, is_simulated=latest["is_simulated"], as_of=as_of, cadence=cadence),
+        _with_feeds(visit, state, [latest] if is_on_board else []),
         flight=latest,
         history=history,
         zone=zone,
@@ -115,16 +115,21 @@ def _board(visit: Visit, code: str) -> Board:
         order by scheduled_departure_at, carrier, flight_number, flight_id""",
         code,
     )
-    return Board(
-        rows,
-        standing.of(
-            visit,
-            TASK,
-            is_simulated=any(row["is_simulated"] for row in rows),
-            as_of=max((row["predicted_at"] for row in rows), default=None),
-            cadence=standing.RESCORED if rows else standing.NIGHTLY,
-        ),
+    state = standing.of(
+        visit,
+        TASK,
+        is_simulated=any(row["is_simulated"] for row in rows),
+        as_of=max((row["predicted_at"] for row in rows), default=None),
+        cadence=standing.RESCORED if rows else standing.NIGHTLY,
     )
+    return Board(rows, _with_feeds(visit, state, rows))
+
+
+def _with_feeds(visit: Visit, state: standing.Standing, rows: list[Row]) -> standing.Standing:
+    """A board is only as fresh as its feed."""
+    shown = {row["airport"] for row in rows}
+    quiet = [f.notice for f in feeds.published(visit.con) if f.is_quiet and f.airport in shown]
+    return replace(state, is_stale=state.is_stale or bool(quiet), warnings=state.warnings + quiet)
 
 
 def _chosen(rows: list[Row], asked: Asked) -> list[Row]:

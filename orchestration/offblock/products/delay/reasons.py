@@ -64,12 +64,10 @@ def _inbound(row: Row) -> str | None:
     if not (inbound := row["inbound"]):
         return None
     who = f"{'inbound' if inbound['is_assigned'] else 'likely inbound'} {inbound['inbound_flight']}"
-    delay = inbound["known_delay_minutes"] or 0
     if inbound["state"] == "lost":
         return f"{who} is cancelled or diverted"
-    if delay >= 10:
-        how = {"landed": "arrived", "overdue": "is overdue, and at least"}
-        return f"{who} {how.get(inbound['state'], 'is running')} {delay} minutes late"
+    if lateness := _lateness(inbound):
+        return f"{who} {lateness}"
     if (inbound["feeder_delay_minutes"] or 0) >= 20 and not inbound["has_landed"]:
         return (
             f"the aircraft for {who} is probably {inbound['feeder_delay_minutes']} minutes behind"
@@ -79,6 +77,23 @@ def _inbound(row: Row) -> str | None:
     if (inbound["usual_delay_minutes"] or 0) >= 10 and not inbound["has_landed"]:
         return f"{who} is often late"
     return None
+
+
+def _lateness(inbound: Row) -> str | None:
+    """The largest delay that is a fact. Until it lands, `known_delay_minutes` is only a guess."""
+    facts = {"arrived {} minutes late": inbound["known_delay_minutes"]}
+    if not inbound["has_landed"]:
+        facts = {
+            "is expected {} minutes late": inbound["estimated_delay_minutes"],
+            "is overdue, and at least {} minutes late": inbound["due_minutes_ago"],
+            "left {} minutes late": inbound["set_off_delay_minutes"],
+        }
+    if inbound["state"] == "overdue":
+        facts["is not known to have left, {} minutes after its time"] = inbound[
+            "due_off_minutes_ago"
+        ]
+    words = max(facts, key=lambda each: facts[each] or 0)
+    return _if((facts[words] or 0) >= 10, words.format(facts[words]))
 
 
 def _running_late(who: str, minutes: float, overdue: float) -> str | None:

@@ -9,11 +9,11 @@ from offblock.base.home import Home
 from offblock.lifecycle.models import registry
 from offblock.products import facts
 from offblock.products.core.forecast_airports import forecast_airports
-from offblock.products.delay import board, scope
+from offblock.products.delay import board, feeds, scope
 from offblock.quality import gate
 from offblock.records import ledger, predictions
 from offblock.records.lock import BusyError
-from offblock.warehouse.connection import scalar
+from offblock.warehouse.connection import records
 from offblock.warehouse.project import CORE
 from offblock.warehouse.publish import publish_board
 from offblock.warehouse.published import open_published
@@ -37,34 +37,36 @@ def rescore(
 
 
 def _refresh(run: Run) -> tuple[str, dict[str, int]]:
-    scores_id = _nightly_scores(run)
+    scores_id, scored_at = _nightly_scores(run)
     facts.update(run)
     run.say("rescoring")
+    trained = registry.champions(run.home, scope.TASK)
+    with run.connect() as con:
+        chosen = [each for each in forecast_airports(run, con) if each.scope in trained]
+        heard = feeds.hear(con, chosen, run.as_of)
     with sandbox(run) as box:
-        trained = registry.champions(run.home, scope.TASK)
-        chosen = [each for each in forecast_airports(run, box.con) if each.scope in trained]
         today = run.as_of.date()
         days = clock.days_between(today - timedelta(2), today + timedelta(scope.DAYS_AHEAD))
         box.set_as_of(run.as_of)
         box.set_days(scope.TASK, days)
-        scope.ask(box.con, chosen, days[0], horizons={}, board_as_of=run.as_of)
+        scope.ask(box.con, chosen, days[0], {}, run.as_of, feeds.cutoffs(heard))
         features = scope.features(run).used_in({n for v in trained.values() for n in v.features})
         box.build(*features.tables, scope.INBOUNDS)
-        rows = board.predict(run, box.con, features, chosen)
+        rows = board.predict(run, box.con, features, chosen, heard)
     if not len(rows):
         after = clock.iso(run.as_of)
         return f"No departure is known after {after}, so the board is left as it was.", {}
     with run.connect() as con:
         gate.forget(con, scope.TASK, ["score"])
-        changed = board.issue(run, con, rows)
-        names = ("marts.delay_board", "marts.delay_board_history")
+        changed = board.issue(run, con, rows, heard, since=scored_at)
+        names = ("marts.delay_board", "marts.delay_board_history", "marts.delay_feeds")
         marts = {name: con.sql(f"from {name}").to_arrow_table() for name in names}
     publish_board(run.home, scope.TASK, scores_id, marts)
-    note = f"{board.describe(rows)} {changed:,} forecasts changed."
+    note = f"{board.describe(rows, heard)} {changed:,} forecasts changed."
     return note, {name: len(table) for name, table in marts.items()}
 
 
-def _nightly_scores(run: Run) -> str:
+def _nightly_scores(run: Run) -> tuple[str, datetime]:
     """The nightly scores that this board follows. Data that failed a check is not scored."""
     for task, result in ledger.standing(run.home).items():
         if task in (CORE, scope.TASK) and any(f["status"] != "warned" for f in result.findings):
@@ -73,9 +75,10 @@ def _nightly_scores(run: Run) -> str:
                 "See `offblock status`, fix the cause, then `offblock run`."
             )
     with open_published(run.home) as con:
-        scores_id = scalar(con, "select scores_id from marts.builds where task = ?", scope.TASK)
-    if not scores_id:
+        query = "from marts.builds where task = ? and scores_id is not null"
+        builds = records(con, query, scope.TASK)
+    if not builds:
         raise OffblockError(
             "There is no board to refresh. `offblock run --airport IATA` makes one."
         )
-    return str(scores_id)
+    return builds[0]["scores_id"], builds[0]["scores_as_of_at"]

@@ -37,7 +37,7 @@ def features(run: Run) -> Features:
 def days_read_by(day: date) -> list[date]:
     """The flight dates that the features of a day's flights can depend on."""
     windows = declarations.variables()
-    history = windows["delay_history_days"] + windows["delay_settling_days"]
+    history = sum(windows[f"delay_{name}_days"] for name in ("history", "settling", "timetable"))
     first = day - timedelta(DAYS_AHEAD + history + 1)
     return clock.days_between(first, day + timedelta(windows["delay_lookahead_days"]))
 
@@ -52,6 +52,7 @@ def ask(
     first_day: date,
     horizons: Mapping[str, tuple[int, int]],
     board_as_of: datetime | None = None,
+    board_cutoffs: Mapping[str, datetime] | None = None,
 ) -> None:
     """Fill the control tables from which `delay_requests` and `delay_labels` are built."""
     rows = [
@@ -59,6 +60,7 @@ def ask(
             "airport": airport.iata,
             "is_simulated": airport.is_simulated,
             "first_date": first_day,
+            "board_cutoff_at": (board_cutoffs or {}).get(airport.iata, board_as_of),
             "board_ends_at": board_as_of
             and airport.start_of(airport.today(board_as_of) + timedelta(2)).isoformat(),
         }

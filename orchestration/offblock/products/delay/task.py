@@ -1,7 +1,7 @@
 """The delay task's part in the nightly job."""
 
 from collections.abc import Collection, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from offblock.base import clock, code_version
 from offblock.base.home import Home
@@ -10,7 +10,7 @@ from offblock.products.core.forecast_airports import (
     busiest_airport,
     forecast_airports,
 )
-from offblock.products.delay import scope, training
+from offblock.products.delay import feeds, scope, training
 from offblock.products.delay.monitors import drift, forecasts
 from offblock.products.task import Asset, Outcome, Task, Training
 from offblock.warehouse import days, issued
@@ -41,6 +41,16 @@ class DelayTask(Task):
             ("models.delay", "monitors.delay", "marts.delay_features", scope.INBOUNDS),
         ),
         Asset(PREDICTIONS, ("marts.delay_board", "records.delay_predictions")),
+        Asset(
+            "marts.delay_feeds",
+            (
+                "facts.fct_schedules",
+                "facts.fct_departures",
+                "facts.fct_arrivals",
+                "facts.fct_flight_updates",
+                "raw.pulls",
+            ),
+        ),
         Asset("marts.delay_board_history", ("marts.delay_board", PREDICTIONS)),
     )
     split = Split(("marts.delay_features", scope.INBOUNDS), _departures_to_build, most_rows=35_000)
@@ -61,9 +71,10 @@ class DelayTask(Task):
     def plan(self, run: Run, con: Connection) -> None:
         chosen = forecast_airports(run, con)
         first = scope.first_training_day(run.home, run.as_of)
-        days.plan(con, "delay", _day_versions(run, con, chosen, first))
+        cutoffs = feeds.cutoffs(feeds.hear(con, chosen, run.as_of))
+        days.plan(con, "delay", _day_versions(run, con, chosen, first, cutoffs))
         scope.add_holidays(con, chosen)
-        scope.ask(con, chosen, first, scope.TRAINING_HORIZONS, run.as_of)
+        scope.ask(con, chosen, first, scope.TRAINING_HORIZONS, run.as_of, cutoffs)
 
     def trainings(self, home: Home) -> Sequence[Training]:
         return training.trainings(home)
@@ -73,28 +84,34 @@ class DelayTask(Task):
 
         with run.connect() as con:
             chosen = forecast_airports(run, con)
-            rows = board.predict(run, con, scope.features(run), chosen)
-            board.issue(run, con, rows)
+            heard = feeds.hear(con, chosen, run.as_of)
+            rows = board.predict(run, con, scope.features(run), chosen, heard)
+            board.issue(run, con, rows, heard, since=run.as_of)
             if not len(rows):
                 return Outcome(_why_empty(run, con, chosen), {"departures": 0})
         absent = {*run.airports, *run.settings.airports} - set(rows.airport)
         return Outcome(
-            board.describe(rows) + "".join(f" None is known from {c}." for c in sorted(absent)),
+            board.describe(rows, heard)
+            + "".join(f" None is known from {c}." for c in sorted(absent)),
             {"departures": len(rows), "mean probability": float(rows.probability.mean())},
         )
 
 
-def _day_versions(run: Run, con: Connection, chosen: list[Airport], first: date) -> dict[date, str]:
+def _day_versions(
+    run: Run, con: Connection, chosen: list[Airport], first: date, cutoffs: dict[str, datetime]
+) -> dict[date, str]:
     """A day's features change with the facts in reach of it, and with the as-of while recent."""
     flights, weather = days.planned(con, "flights"), days.planned(con, "weather")
     today = run.as_of.date()
+    earlier = (day for at in cutoffs.values() for day in scope.days_read_by(at.date()))
+    recent = run.as_of, cutoffs, [(flights.get(day), weather.get(day)) for day in earlier]
     versions = {}
     for day in clock.days_between(first, today + timedelta(scope.DAYS_AHEAD)):
         if day in flights:
             versions[day] = code_version.digest(
                 chosen,
                 scope.TRAINING_HORIZONS,
-                run.as_of if day >= today - timedelta(scope.DAYS_AHEAD) else "past",
+                recent if day >= today - timedelta(scope.DAYS_AHEAD) else "past",
                 *((flights.get(each), weather.get(each)) for each in scope.days_read_by(day)),
             )
     return versions

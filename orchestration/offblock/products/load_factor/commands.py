@@ -39,19 +39,18 @@ def scores(
 
 
 def show_scores(home: Home, day: date | None = None, csv: bool = False) -> None:
-    from offblock.products.load_factor.scope import NEWEST_REVISION
+    from offblock.products.load_factor.scope import STANDING_REVISION
     from offblock.warehouse.connection import scalar
     from offblock.warehouse.published import open_published
 
     brief = """departure_date, flight_no, route, bookings, capacity, probability, should_close,
         expected_load, low_load, high_load, pickup_probability, model, revision, note"""
     with open_published(home) as con:
-        latest = (
-            "select arg_max(departure_date, (issue_id, departure_date)) from load_factor_scores"
-        )
+        latest = """select arg_max(departure_date, (issue_id, departure_date))
+            from load_factor_scores where probability is not null"""
         result = con.execute(
             f"""select {"*" if csv else brief + ", is_simulated"} from load_factor_scores
-            where departure_date = ? {NEWEST_REVISION}
+            where departure_date = ? {STANDING_REVISION}
             order by probability desc, flight_no, route""",
             [day or scalar(con, latest)],
         )

@@ -83,7 +83,7 @@ def fallback(con: Connection, history: pd.DataFrame, rows: pd.DataFrame) -> Floa
         past = con.execute(
             """select arg_min(bookings, days_out) / history.capacity as load_ratio, is_full
             from history join facts.fct_booking_snapshots using (leg_id)
-            where days_out >= ? and history.capacity is not null
+            where days_out >= ? and not is_revision and history.capacity is not null
             group by leg_id, history.capacity, is_full order by leg_id""",
             [int(days)],
         ).df()

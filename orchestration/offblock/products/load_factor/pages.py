@@ -10,7 +10,7 @@ from offblock.pages import charts, listing, responses, standing
 from offblock.pages.charts import Axis, Chart, Point, Series
 from offblock.pages.visit import NotFoundError, Question, Row, Visit
 from offblock.products.load_factor import skill
-from offblock.products.load_factor.scope import NEWEST_REVISION, TASK
+from offblock.products.load_factor.scope import NEWEST_REVISION, STANDING_REVISION, TASK
 from offblock.products.load_factor.skill import RECENT_LOADS
 from offblock.warehouse import declarations
 
@@ -56,6 +56,11 @@ def page(visit: Visit) -> Response:
             leg: Chart(Axis(points[0][0], 0, {}), Axis(0, 1, {}), [Series("", "main", points)])
             for leg, points in curves.items()
         },
+        withdrawn=visit.rows(
+            f"""from load_factor_scores where departure_date = ?
+            {NEWEST_REVISION} and probability is null""",
+            day,
+        ),
         record=_shadow_record(visit, state.is_simulated),
     )
 
@@ -74,6 +79,7 @@ def download(visit: Visit) -> Response:
     day, scores, state = _scores(visit, asked)
     name = f"load-factor-{day or 'empty'}{'-simulated' * state.is_simulated}"
     columns = declarations.mart("load_factor_scores").column_names
+    columns.remove("is_withdrawn")
     return responses.as_csv(name, columns, _chosen(scores, asked))
 
 
@@ -98,13 +104,13 @@ def leg(visit: Visit) -> Response:
 
 def _scores(visit: Visit, asked: Asked) -> tuple[dt.date | None, list[Row], standing.Standing]:
     """The newest revision of each leg on the date asked for, or on the last date scored."""
-    query = """select departure_date from load_factor_scores
+    query = """select departure_date from load_factor_scores where probability is not null
         order by is_simulated, departure_date - days_out desc, predicted_at desc limit 1"""
     latest = next((row["departure_date"] for row in visit.rows(query)), None)
     day = latest and (asked.date or latest)
     scores = visit.rows(
         f"""from load_factor_scores where departure_date = ?
-        {NEWEST_REVISION}
+        {STANDING_REVISION}
             and is_simulated = bool_and(is_simulated) over ()
         order by probability desc, flight_no, route""",
         day,

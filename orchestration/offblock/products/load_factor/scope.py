@@ -16,7 +16,9 @@ from offblock.warehouse.run import Run
 
 TASK = "load_factor"
 SCORES, REFORECASTS = "load_factor_scores", "load_factor_reforecasts"
+KINDS = ("bookings",)
 NEWEST_REVISION = "qualify revision = max(revision) over (partition by leg_id)"
+STANDING_REVISION = f"{NEWEST_REVISION} and probability is not null"
 NO_BOOKINGS = "No bookings are loaded. Add flight_day and booking_curve: `offblock load bookings`."
 
 

@@ -1,5 +1,6 @@
 """Scores the legs that have reached their decision day, and forecasts again those past it."""
 
+from collections.abc import Iterator
 from datetime import date
 
 import pandas as pd
@@ -7,15 +8,28 @@ import pandas as pd
 from offblock.lifecycle.models import registry
 from offblock.lifecycle.models.serving import Champion, champion
 from offblock.products.load_factor import learning
-from offblock.products.load_factor.scope import NEWEST_REVISION, REFORECASTS, SCORES, TASK, Scope
-from offblock.records import predictions
+from offblock.products.load_factor.scope import (
+    KINDS,
+    NEWEST_REVISION,
+    REFORECASTS,
+    SCORES,
+    TASK,
+    Scope,
+)
+from offblock.quality import checks
+from offblock.records import loads, predictions
 from offblock.warehouse import declarations, issued
 from offblock.warehouse.connection import Connection, scalar
 from offblock.warehouse.run import Run
 
+# The legs that are known, as of $1, to be cancelled.
+CANCELLED = """select leg_id from facts.fct_booking_schedules where known_at <= $1
+    group by leg_id having arg_max(is_cancelled, known_at)"""
+
 
 def issue_scores(run: Run, con: Connection, scope: Scope) -> None:
-    """Score each leg still to leave that has no score, or whose own inputs have changed."""
+    """Score each leg still to leave that has no score, whose own inputs have changed, or whose
+    score saw a file that is now retracted."""
     model, later = champion(run, TASK, scope.name), champion(run, TASK, scope.later_name)
     rows = _unissued(run, con, scope, SCORES, "=")
     if not len(rows):
@@ -37,7 +51,7 @@ def issue_scores(run: Run, con: Connection, scope: Scope) -> None:
         cost_ratio=scope.settings.cost_ratio,
         note=[_note(row, run.as_of.date()) for _, row in scored.iterrows()],
     )
-    _issue(run, con, SCORES, scored)
+    issue(run, con, SCORES, scored)
 
 
 def issue_reforecasts(run: Run, con: Connection, scope: Scope) -> int:
@@ -48,7 +62,7 @@ def issue_reforecasts(run: Run, con: Connection, scope: Scope) -> int:
     # The pickup rule knows nothing of how far out a snapshot is, so it cannot stand in here.
     if not len(rows) or model.version.recipe == learning.BASELINE:
         return 0
-    _issue(run, con, REFORECASTS, _forecast(rows, model))
+    issue(run, con, REFORECASTS, _forecast(rows, model))
     return len(rows)
 
 
@@ -64,17 +78,36 @@ def _unissued(run: Run, con: Connection, scope: Scope, mart: str, relation: str)
     compared = ("days_out", "snapshot_days_out", "bookings", "capacity")
     is_new = " or ".join(f"features.{name} is distinct from latest.{name}" for name in compared)
     return con.execute(
-        f"""select features.*, coalesce(latest.revision, 0) + 1 as revision
+        f"""select features.*, coalesce(latest.revision, 0) + 1 as revision,
+            coalesce(latest.issue_id in $4, false) as is_misled
         from (select *, {learning.HAS_SNAPSHOT} as has_snapshot from {scope.features.relation})
             as features
         left join (
-            from marts.{mart} where departure_date >= $1
+            from marts.{mart} where departure_date >= $2
             {NEWEST_REVISION}
         ) as latest using (leg_id)
-        where features.departure_date >= $1 and features.days_out {relation} $2 and ({is_new})
+        where features.departure_date >= $2 and features.days_out {relation} $3
+            and ({is_new} or is_misled or latest.is_withdrawn) and leg_id not in ({CANCELLED})
         order by features.departure_date, features.flight_no, features.route, leg_id""",
-        [max(first, run.as_of.date()), scope.settings.decision_days],
+        [
+            run.as_of,
+            max(first, run.as_of.date()),
+            scope.settings.decision_days,
+            ["", *_misled(run, con, mart)],
+        ],
     ).df()
+
+
+def _misled(run: Run, con: Connection, mart: str) -> Iterator[str]:
+    """The issues about legs still to leave that saw a load which has been retracted since."""
+    query = (
+        f"select issue_id, max(last_load_id) from marts.{mart} where departure_date >= ? group by 1"
+    )
+    last_loads = dict(con.execute(query, [run.as_of.date()]).fetchall())
+    for each in predictions.issues(run.home, mart) if loads.retracted_ids(run.home) else ():
+        last = last_loads.get(each.issue_id)
+        if last and loads.retracted_since(run.home, last, each.retracted(), KINDS):
+            yield each.issue_id
 
 
 def _forecast(rows: pd.DataFrame, model: Champion, *others: Champion) -> pd.DataFrame:
@@ -92,10 +125,11 @@ def _forecast(rows: pd.DataFrame, model: Champion, *others: Champion) -> pd.Data
 
 def _note(row: pd.Series, today: date) -> str | None:
     late = (today - row.cutoff_at.date()).days
-    notes = ["Revised, as a later export changed its inputs."] * (row.revision > 1)
+    cause = "a file was retracted" if row.is_misled else "a later export changed its inputs"
+    notes = [f"Revised, as {cause}."] * (row.revision > 1)
     notes += [f"Issued {late} day{'s' * (late > 1)} after the decision day."] * (late > 0)
     if pd.isna(row.load_ratio):
-        lacking = "capacity" if pd.isna(row.capacity) else "snapshot"
+        lacking = "snapshot" if pd.isna(row.bookings) else "capacity"
         notes.append(f"No {lacking} is known, so this is the share of past flights that filled.")
     elif not row.has_snapshot:
         notes.append(
@@ -105,8 +139,11 @@ def _note(row: pd.Series, today: date) -> str | None:
     return " ".join(notes) or None
 
 
-def _issue(run: Run, con: Connection, mart: str, rows: pd.DataFrame) -> None:
+def issue(run: Run, con: Connection, mart: str, rows: pd.DataFrame) -> None:
     rows = rows.assign(predicted_at=run.as_of, last_load_id=run.last_load_id)
-    columns = [name for name in declarations.mart(mart).column_names if name in rows]
-    predictions.issue(run.home, mart, run.as_of, rows[columns])
+    rows = rows.assign(is_withdrawn=rows.get("is_withdrawn", False))
+    table = declarations.mart(mart)
+    rows = rows[[name for name in table.column_names if name in rows]]
+    checks.require(checks.check_rows({table: rows}), "Nothing was issued.")
+    predictions.issue(run.home, mart, run.as_of, rows)
     issued.sync(run.home, con, mart, f"marts.{mart}")

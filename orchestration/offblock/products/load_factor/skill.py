@@ -34,5 +34,6 @@ def reliability(visit: Visit, is_simulated: bool, is_later: bool) -> Chart | Non
     query = f"select is_full, probability, pickup_probability from {RECENT_LOADS}"
     if is_later:
         query = f"""select is_full, later.probability, pickup_probability
-            from load_factor_reforecasts as later join {RECENT_LOADS} using (leg_id)"""
+            from load_factor_reforecasts as later join {RECENT_LOADS} using (leg_id)
+            where later.probability is not null"""
     return reliability_chart(visit, query, [is_simulated], "Pickup rule")

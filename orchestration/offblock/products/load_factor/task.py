@@ -73,17 +73,20 @@ class LoadFactorTask(Task):
             for name, is_later in ((wanted.name, False), (wanted.later_name, True)):
                 lineup = learning.lineup(wanted, is_later=is_later)
                 examples = partial(learning.examples, con, wanted, is_later=is_later)
-                problem = Problem(self.name, name, lineup, examples, wanted.is_simulated)
+                problem = Problem(
+                    self.name, name, lineup, examples, wanted.is_simulated, scope.KINDS
+                )
                 summary = retrain(run, problem).version.summary()
                 found |= {f"{name} {key}": value for key, value in summary.items()}
         return {MODEL: found}
 
     def score(self, run: Run) -> Outcome:
         from offblock.lifecycle.models.serving import champion
-        from offblock.products.load_factor import scoring
+        from offblock.products.load_factor import scoring, withdrawals
 
         with run.connect() as con:
             wanted = Scope.find(run, con)
+            withdrawn = withdrawals.withdraw(run, con)
             scoring.issue_scores(run, con, wanted)
             again = scoring.issue_reforecasts(run, con, wanted)
             rows = handoff.tonight(con, wanted, run.as_of.date())
@@ -100,7 +103,7 @@ class LoadFactorTask(Task):
         summary = (
             f"{len(rows):,} {'simulated ' * wanted.is_simulated}flights scored at "
             f"D-{wanted.settings.decision_days} by {version.recipe}, {flagged:,} flagged to close."
-        )
+        ) + f" {withdrawn:,} earlier scores are withdrawn." * bool(withdrawn)
         metrics = {"scores": len(rows), "flagged": flagged, "fallbacks": fallbacks}
         status: Status = ("degraded" if rows else "failed") if faults else "published"
         return Outcome(" ".join([summary, *faults]), {**metrics, "re-forecasts": again}, status)
@@ -109,14 +112,15 @@ class LoadFactorTask(Task):
         """The file says `missing` from the start of a run until the scores are published."""
         if result is None or result.status == "failed":
             if _is_wanted(run):
-                handoff.write(run, "missing", result.note if result else UNFINISHED, [])
+                handoff.write(run, "missing", result.note if result else UNFINISHED)
         elif not _is_in_service(run):
             handoff.path(run).unlink(missing_ok=True)
         else:
             with run.connect() as con:
-                rows = handoff.tonight(con, Scope.find(run, con), run.as_of.date())
+                wanted, today = Scope.find(run, con), run.as_of.date()
+                rows, withdrawn = handoff.tonight(con, wanted, today), handoff.withdrawn(con, today)
             status = "degraded" if result.status == "degraded" else "complete"
-            handoff.write(run, status, result.note, rows)
+            handoff.write(run, status, result.note, rows, withdrawn)
 
 
 def _is_in_service(run: Run) -> bool:

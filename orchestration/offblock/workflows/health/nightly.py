@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from offblock.base import clock
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
-from offblock.records import ledger, lock
+from offblock.records import ledger, lock, predictions
 from offblock.warehouse.connection import records
 from offblock.warehouse.published import open_published
 from offblock.workflows.health import Line
@@ -33,6 +33,11 @@ def lines(home: Home, as_of: datetime | None) -> Iterator[Line]:
         if age > ledger.MISSED_AFTER:
             detail = f"The last run was {age // timedelta(hours=1):,} hours ago. {ledger.IF_MISSED}"
             yield Line("schedule", "missed", detail, True)
+    if (ahead := predictions.ahead_of_the_clock(home)) and predictions.runs_by_the_clock(home):
+        detail = (
+            f"Predictions were issued as of {clock.iso(ahead[-1].as_of)}. {predictions.IF_AHEAD}"
+        )
+        yield Line("clock", "behind", detail, True)
     yield from _published(home, is_expected=any(entry.finished_at for entry in entries))
 
 
