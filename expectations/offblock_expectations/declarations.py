@@ -36,6 +36,8 @@ class Column:
     at_most: float | None = None
     at_least: float | None = None
     required: bool = False
+    optional: bool = False
+    """Of a key: it may be null, which then counts as one of its values."""
     basis: str | None = None
     """Of a label: the column that says what it was measured from."""
     event_at: str | None = None

@@ -93,7 +93,7 @@ def _grain(table: Table) -> Iterator[Rule]:
     keys = table.named("key")
     for column in table.columns:
         name = column.name
-        if name in keys or column.required:
+        if (name in keys and not column.optional) or column.required:
             yield _present("grain", f"{name} is never null", name)
         if column.values:
             allowed = list(column.values)

@@ -81,6 +81,17 @@ def test_a_change_that_keeps_the_meaning_rebuilds_only_its_readers_and_keeps_the
     assert ran.value("select distinct model_version from delay_board") == "delay-SEA-0001"
 
 
+def test_the_models_outlive_such_a_change_even_if_the_warehouse_starts_afresh(ran, edit):
+    edit(
+        "delay_subjects.sql",
+        "schedules.distance_miles,",
+        "schedules.distance_miles + 0 as distance_miles,",
+    )
+    ran.home.work_file.unlink()
+    build(ran.home, "2024-03-06T16:00Z")
+    ran("models", "promote", "delay-SEA-0002")
+
+
 def test_a_change_of_meaning_retires_the_models_that_learned_the_old_one(ran, edit):
     edit(
         "delay_subjects.sql",

@@ -116,6 +116,8 @@ class _Build:
         table = self.project.tables.get(name)
         if table and table.requests and name in self.present and code not in ("", node.code):
             meanings.set_aside(con, table, code, self._stale_days(node))
+        elif table and table.requests and name not in self.present:
+            meanings.set_aside_published(self.run.home, con, table, node.code)
         if not node.by_day:
             return set()
         if self._is_new(node) or self.run.full_refresh:

@@ -6,10 +6,14 @@ every value is the same. Otherwise its meaning is the hash of the new code.
 """
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import date
+
+import duckdb
 
 from offblock.base.home import Home
 from offblock.base.store import Journal
+from offblock.warehouse import integrity
 from offblock.warehouse.connection import Connection, exists, identifier, literal, records, scalar
 from offblock.warehouse.project import Project
 from offblock_expectations.declarations import Table
@@ -36,10 +40,27 @@ def set_aside(con: Connection, table: Table, code: str, stale: Collection[date])
     steady = f"{table.by_day.column} not in ({listed})" if table.by_day and stale else "true"
     if not scalar(con, f"select count(*) from {table.qualified} where {steady}"):
         steady = "true"
+    _keep(con, table, code, f"{table.qualified} where {steady}")
+
+
+def set_aside_published(home: Home, con: Connection, table: Table, code: str) -> None:
+    """For a work file that starts afresh, the published rows are the last that other code built."""
+    if exists(con, f"previous.{table.name}") or not integrity.is_sound(home, home.published_file):
+        return
+    con.execute(f"attach {literal(home.published_file)} as published (read_only)")
+    # A file with no such table says nothing about the code that built it.
+    with suppress(duckdb.CatalogException):
+        built_by = scalar(con, "select code from published.meta.code where mart = ?", table.name)
+        if built_by not in (None, code):
+            _keep(con, table, built_by, f"published.{table.qualified}")
+    con.execute("detach published")
+
+
+def _keep(con: Connection, table: Table, code: str, rows: str) -> None:
     con.execute(
         f"""create schema if not exists previous;
         create table previous.{identifier(table.name)} as
-        select *, {literal(code)} as built_by_code from {table.qualified} where {steady}"""
+        select *, {literal(code)} as built_by_code from {rows}"""
     )
 
 

@@ -50,6 +50,11 @@ class Draft:
             tables.create(self.con, table)
             self.con.execute(f"insert into {name} by name from work.{name}")
         tables.describe(self.con, table)
+        self.con.execute("delete from meta.code where mart = ?", [table.name])
+        self.con.execute(
+            "insert into meta.code select ?, code from work.control.versions where name = ?",
+            [table.name, table.qualified],
+        )
 
     def copy_rows(self, table: Table, task: str) -> None:
         """Replace a task's rows in a shared mart."""
@@ -84,6 +89,7 @@ def publishing(home: Home, project: Project) -> Iterator[Draft]:
         con.execute(f"attach {literal(home.work_file)} as work (read_only)")
         con.execute("begin; create schema if not exists meta")
         con.execute("create table if not exists meta.days (mart text, day date, version text)")
+        con.execute("create table if not exists meta.code (mart text, code text)")
         draft, present = Draft(con, before, built), existing(con)
         for table in declarations.marts():
             if table.qualified not in present:

@@ -16,6 +16,7 @@ sources:
           - name: level
             data_type: varchar
             description: The values that the row applies to. Null for the intercept and for slopes.
+            config: {meta: {role: key, optional: true}}
           - name: weight
             data_type: double
             description: What the level adds, or the slope per unit.
