@@ -11,6 +11,8 @@ from offblock.base.home import Home
 from offblock.defs import liveness
 from offblock.lifecycle.models import registry
 from offblock.records import ledger, lock
+from offblock.warehouse import declarations
+from offblock_expectations.suites import contracts_of
 
 UNFINISHED = [
     dg.DagsterRunStatus.QUEUED,
@@ -25,6 +27,7 @@ def job(home: Home, say: Callable[[str], None] = lambda message: None) -> dg.Job
         config_schema={"as_of": dg.Field(str, default_value="", description="Empty means now.")},
     )
     def refresh_board(context: dg.OpExecutionContext) -> str:
+        from offblock.products.delay.board import CHECKED
         from offblock.products.delay.rescore import rescore
 
         as_of = clock.parse_as_of(context.op_config["as_of"])
@@ -37,6 +40,11 @@ def job(home: Home, say: Callable[[str], None] = lambda message: None) -> dg.Job
             shown = {"as of": f"{as_of:%Y-%m-%d %H:%M:%S} UTC", "note": f"Rescored. {note}"}
             metadata: dict[str, Any] = {"dagster/row_count": rows, **shown}
             context.log_event(dg.AssetMaterialization(name.split("."), metadata=metadata))
+        # It would have raised if one of these had failed.
+        for table in (declarations.tables()[name] for name in CHECKED if name in published):
+            for contract in contracts_of(table):
+                key = dg.AssetKey(table.qualified.split("."))
+                context.log_event(dg.AssetCheckEvaluation(key, contract, passed=True))
         context.log.info(note)
         return note
 

@@ -26,6 +26,7 @@ FALLBACK_REASONS = {
 }
 # A forecast that has moved less than this is the same forecast, and is not issued again.
 LEAST_CHANGE = 0.005
+CHECKED = ("marts.delay_board", "marts.delay_feeds")
 LONGEST_LEAD_MINUTES = max(most for _, most in TRAINING_HORIZONS.values())
 
 
@@ -91,7 +92,7 @@ def issue(
 
     The history also keeps the flights that have been forecast after `since`, and have left it.
     """
-    marts = {"marts.delay_board": rows, "marts.delay_feeds": list(map(asdict, feeds))}
+    marts = dict(zip(CHECKED, (rows, list(map(asdict, feeds))), strict=True))
     checked = checks.check_rows({declarations.tables()[name]: own for name, own in marts.items()})
     checks.require(checked, "Nothing was issued, and the last good board stays.")
     for name, own in marts.items():
