@@ -1,6 +1,7 @@
 """Where everything lives."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,10 +20,10 @@ class Home:
     def locate(cls, default: str = "~/.offblock") -> "Home":
         """The home named by OFFBLOCK_HOME, else the default."""
         root = Path(os.environ.get("OFFBLOCK_HOME") or default).expanduser().resolve()
-        if "?" in str(root):
+        if found := re.search(r"\?|%[0-9A-Fa-f]{2}", str(root)):
             raise OffblockError(
-                f"The home's path, {root}, has a ? in it, which Dagster's and dbt's databases "
-                "read as the end of an address. Rename that folder."
+                f"The home's path, {root}, has {found[0]} in it, which Dagster's database reads "
+                "as part of an address. Rename that folder."
             )
         return cls(root)
 

@@ -182,3 +182,11 @@ def test_an_axis_covers_its_values_with_a_few_distinct_ticks(values):
     axis = charts.axis(values)
     assert all(0 <= axis.at(value) <= 100 for value in values)
     assert 2 <= len(set(axis.ticks.values())) == len(axis.ticks) <= 7
+
+
+def test_a_route_with_no_flight_on_record_gets_no_answer(pages):
+    flight = "origin=JFK&destination=XXX&carrier=DL&date=2024-06-07&time=19:00"
+    assert pages.get(f"/api/predict?{flight}").status_code == 404
+    text = pages.get(f"/booking-time?{flight}").text
+    assert "No flight from JFK to XXX is on record" in text
+    assert "beats it" not in text

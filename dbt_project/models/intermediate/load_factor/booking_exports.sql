@@ -1,6 +1,6 @@
 -- An export has no clock, so unless it gives its day, that is read from its content: the newest
--- snapshot, or the day after the newest outcome. A file that shows nothing new is put after all that
--- came before it.
+-- snapshot, or the day after the newest outcome. A file that shows nothing new is put after all
+-- that came before it.
 
 with evidence as (
     select

@@ -17,5 +17,6 @@ where
     snapshots.known_at <= {{ as_of() }}
     and snapshots.days_out <= 120
     and snapshots.departure_date - {{ as_of() }}::date between -56 and scope.decision_days
-qualify snapshots.known_at
+qualify
+    snapshots.known_at
     = max(snapshots.known_at) over (partition by snapshots.leg_id, snapshots.days_out)
