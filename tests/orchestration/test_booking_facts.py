@@ -101,7 +101,6 @@ def test_gaps_are_counted_and_never_joined_away(query):
     counts = "select finding, row_count from load_factor_data_quality where needs_attention"
     assert dict(query(counts)) == {
         "decision-day snapshot missing": 3,
-        "flight with no capacity": 1,  # SWAP on 20 January had not flown before.
         "unreadable value ignored": 1,
         "snapshot of a flight that is not in flight_day": 1,
         "snapshot names no route, and its number has several legs": 1,

@@ -88,6 +88,7 @@ def test_verify_finds_what_is_missing(copy):
         "explain (analyze) copy (select 1) to '{record}'",
         "copy (pivot (select task from builds) on task) to '{record}'",
         "with x as (copy (select 1) to '{record}') select 1",
+        "call enable_logging(storage = 'file', storage_path = '{record}')",
         "export database '{record.parent}'",
         "detach offblock; attach '{published}' as w; delete from w.marts.builds",
         "set log_query_path = '{record}'; select 1",
@@ -110,6 +111,7 @@ def test_sql_still_reads_a_user_s_file_and_pivots(cli, tmp_path):
     (mine := tmp_path / "mine.csv").write_text("task,owner\ncore,ops\n")
     assert cli.value(f"select owner from builds join read_csv('{mine}') using (task)") == "ops"
     assert cli.value("pivot (select task from builds) on task") == "1"
+    assert cli.sql("pragma table_info('builds')")[0]["name"] == "task"
     zoned = "set timezone = 'Europe/Istanbul'; select as_of_at from builds"
     assert cli.value(zoned) == "2024-05-06 09:00:00+03"
     assert "builds" in cli("sql", "explain from builds").out.lower()

@@ -12,9 +12,19 @@ from offblock.warehouse.connection import Connection, scalar
 
 # What is created or set lives in this process alone, and the settings that name files are locked.
 # MULTI is a statement that holds a pivot.
-HARMLESS = (StatementType.SELECT, StatementType.CREATE, StatementType.SET, StatementType.MULTI)
+HARMLESS = (
+    StatementType.SELECT,
+    StatementType.CREATE,
+    StatementType.SET,
+    StatementType.CALL,
+    StatementType.MULTI,
+)
 WORD = re.compile(r'"?(\w+)')
 EXPLAIN = re.compile(r"\s*explain\s+(analy[sz]e\s+)?", re.IGNORECASE)
+LOOKUP = re.compile(
+    r"\s*pragma\s+(table_info|storage_info|show\w*|database_\w+|version)\b[^;]*;?\s*",
+    re.IGNORECASE,
+)
 SETTINGS = ["TimeZone", "Calendar", "search_path", "schema", "threads", "memory_limit"]
 READING = re.compile(
     r"(read|parquet|duckdb|pragma|histogram|repeat)(_.*)?|json_(each|tree)|glob|range|unnest|"
@@ -34,7 +44,7 @@ def _require_harmless(con: Connection, query: str) -> None:
     for statement in con.extract_statements(query):
         if statement.type == StatementType.EXPLAIN and (word := EXPLAIN.match(statement.query)):
             _require_harmless(con, statement.query[word.end() :])
-        elif statement.type not in HARMLESS:
+        elif statement.type not in HARMLESS and not LOOKUP.fullmatch(statement.query):
             raise _refusal(f"{statement.type.name} statements")
     tokens = _tokens(query)
     # It can also stand inside a query, or beside a pivot.

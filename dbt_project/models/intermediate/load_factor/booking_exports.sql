@@ -1,6 +1,6 @@
 -- An export has no clock, so unless it gives its day, that is read from its content: the newest
 -- snapshot, or the day after the newest outcome. A file that shows nothing new is put after all
--- that came before it.
+-- that came before it, but not after the day on which it was loaded.
 
 with evidence as (
     select
@@ -28,6 +28,7 @@ exports as (
     select
         batch_id,
         is_simulated,
+        loaded_at::date as loaded_date,
         coalesce(max(given_date), max(shown_date)) as own_date,
         max(coalesce(max(given_date), max(shown_date)))
             over (partition by is_simulated order by loaded_at) as newest_date,
@@ -40,5 +41,8 @@ select
     batch_id,
     is_simulated,
     not coalesce(is_dated or own_date = newest_date, false) as is_guessed,
-    coalesce(if(is_guessed, newest_date + 1, own_date), date '1970-01-01') as export_date
+    coalesce(
+        if(is_guessed, newest_date + (loaded_date > newest_date)::integer, own_date),
+        date '1970-01-01'
+    ) as export_date
 from exports

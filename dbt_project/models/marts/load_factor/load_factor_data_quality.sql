@@ -37,7 +37,9 @@ findings as (
             'flight with no capacity',
             'decision-day snapshot missing'
         ) as finding,
-        true as needs_attention,
+        -- The first weeks of an archive have no earlier flights to take a capacity from.
+        finding != 'flight with no capacity'
+        or features.departure_date >= {{ as_of() }}::date as needs_attention,
         features.departure_date,
         features.flight_no,
         features.is_simulated,
