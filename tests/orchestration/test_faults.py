@@ -223,14 +223,18 @@ def test_a_work_file_that_someone_holds_open_is_not_taken_for_damaged(cli):
     assert in_work(cli.home, "from marts.flights")
 
 
-def test_an_upgrade_reparses_rebuilds_and_retrains(cli, monkeypatch):
+def run_upgraded(home):
+    """In a process of its own, since the code's versions are worked out once."""
     from offblock.ingest.parsing import values
 
+    code_version.of_parsers = code_version.of_estimators = lambda: "upgraded"
+    values.tail_number = lambda text: f"lower({text})"
+    night(home, FIRST)
+
+
+def test_an_upgrade_reparses_rebuilds_and_retrains(cli):
     before = cli.value("select code_version from marts.builds where task = 'delay'")
-    for name in "of_parsers", "of_estimators":
-        monkeypatch.setattr(code_version, name, lambda: "upgraded")
-    monkeypatch.setattr(values, "tail_number", lambda text: f"lower({text})")
-    night(cli.home, FIRST)
+    assert ended(in_child(run_upgraded, cli.home)) == 0
     assert (
         cli.value("select distinct left(tail_number, 1) from flights where tail_number > ''") == "n"
     )
