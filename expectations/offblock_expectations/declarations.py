@@ -109,6 +109,8 @@ class Table:
     restated: Restated | None = None
     requests: str | None = None
     """Of a feature mart: the model that lists its subjects and cutoffs."""
+    scored_at: str | None = None
+    """Of a feature mart: the control column with tonight's cutoffs, if not only the latest."""
     written_by: str | None = None
     """Of a mart that Python writes: the step that does (`read`, `train`, `score`, ...)."""
     rules: tuple[RowRule, ...] = ()

@@ -7,12 +7,14 @@ from starlette.testclient import TestClient
 
 from offblock.products.delay import board
 from offblock.products.delay.reasons import _lateness
+from offblock.quality.audit import audit
 from offblock.quality.emptiness import emptied
 from offblock.records import predictions
 from offblock.warehouse import declarations
-from offblock.warehouse.connection import connect
+from offblock.warehouse.connection import connect, scalar
+from offblock.warehouse.run import Run
 from offblock.web.app import create
-from tests.support import load_frame, movements, night, utc
+from tests.support import build, load_frame, movements, night, utc
 
 NIGHT, LAST_HEARD = "2024-04-05T09:00:00Z", utc("2024-04-05T19:00Z")
 LATER = """select flight_id, probability from delay_board
@@ -102,6 +104,16 @@ def test_silence_is_not_taken_for_delay(ran):
     text = page(ran, "/", "2024-04-05T20:41Z")
     assert "quiet since" in text
     assert "as-of stale" in text
+
+
+def test_the_rows_scored_during_a_silence_are_audited_too(ran):
+    as_of = "2024-04-05T22:00Z"
+    build(ran.home, as_of, "core", "delay")
+    with connect(ran.home.work_file) as con:
+        cutoff = scalar(con, "select board_cutoff_at from control.delay_airports")
+        con.execute("update marts.delay_features set weekday = -1 where cutoff_at = ?", [cutoff])
+    assert cutoff <= LAST_HEARD
+    assert "column weekday differs" in audit(Run(ran.home, utc(as_of)), "delay", 0)[0].detail
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ SHOWN_ROWS = 3
 
 
 def audit(run: Run, task: str, cutoffs: int) -> list[Finding]:
-    """Audit each feature mart of a task at its latest cutoff, at a sample of earlier ones, and over
+    """Audit each feature mart of a task at tonight's cutoffs, at a sample of earlier ones, and over
     one whole stored day. They are drawn afresh for each as-of."""
     findings: list[Finding] = []
     marts = run.project.feature_marts(task)
@@ -61,11 +61,12 @@ class _Audit:
 
     def findings(self, count: int, as_of: datetime) -> Iterator[Finding]:
         passed = "There is no row to audit."
-        if cutoffs := self._draw(count, as_of):
+        if tonight := self._tonight():
+            cutoffs = self._draw(count, as_of, tonight) + tonight
             query = f"select min({self.day}) from {self.stored} where cutoff_at = ?"
             day = scalar(self.con, query, cutoffs[0])
-            self._choose_subjects(cutoffs, day)
-            self._compare_with_stored(day, max(cutoffs))
+            self._choose_subjects(cutoffs, tonight, day)
+            self._compare_with_stored(day, tonight)
             for cutoff in cutoffs:
                 self._travel(cutoff)
             rows = scalar(self.con, f"select count(*) from full_{self.main.name}")
@@ -75,14 +76,25 @@ class _Audit:
             detail = "\n".join(found) or passed
             yield Finding(table.name, CONTRACT, RULE, status, detail, file=table.file)
 
-    def _draw(self, count: int, as_of: datetime) -> list[datetime]:
-        """Earlier cutoffs, since only one with facts after it can show a leak, then the latest."""
-        query = f"""select cutoff_at from (select distinct cutoff_at from {self.stored})
-            order by cutoff_at = max(cutoff_at) over () desc, md5(concat(cutoff_at, ?)) limit ?"""
-        drawn = [at for (at,) in self.con.execute(query, [clock.iso(as_of), count + 1]).fetchall()]
-        return drawn[1:] + drawn[:1]
+    def _tonight(self) -> list[datetime]:
+        """The latest cutoff, and any other at which rows are about to be scored."""
+        wanted = f"select max(cutoff_at) from {self.stored}"
+        if self.main.scored_at:
+            table, _, column = self.main.scored_at.rpartition(".")
+            wanted += f" union select {column} from stored.{table}"
+        query = (
+            f"select distinct cutoff_at from {self.stored} where cutoff_at in ({wanted}) order by 1"
+        )
+        return [at for (at,) in self.con.execute(query).fetchall()]
 
-    def _choose_subjects(self, cutoffs: list[datetime], day: date) -> None:
+    def _draw(self, count: int, as_of: datetime, tonight: list[datetime]) -> list[datetime]:
+        """Earlier cutoffs, since only one with facts after it can show a leak."""
+        query = f"""select cutoff_at from (select distinct cutoff_at from {self.stored})
+            where cutoff_at not in ? order by md5(concat(cutoff_at, ?)) limit ?"""
+        drawn = self.con.execute(query, [tonight, clock.iso(as_of), count]).fetchall()
+        return [at for (at,) in drawn]
+
+    def _choose_subjects(self, cutoffs: list[datetime], tonight: list[datetime], day: date) -> None:
         """Ask the facts, as they stood at each cutoff, which subjects there are."""
         con, subject = self.con, self.subject
         around = {cutoff: self._days_around(cutoff) for cutoff in cutoffs}
@@ -103,10 +115,10 @@ class _Audit:
         con.execute(
             f"""insert into asked
             select {subject}, cutoff_at,
-                case when cutoff_at <= $2 then $2 when cutoff_at = $3 then $3 end
+                case when cutoff_at in $3 then cutoff_at when cutoff_at <= $2 then $2 end
             from requested
-            where cutoff_at = $3 or ({subject}) in ({of_the_day})""",
-            [day, cutoffs[0], cutoffs[-1]],
+            where cutoff_at in $3 or ({subject}) in ({of_the_day})""",
+            [day, cutoffs[0], tonight],
         )
 
     def _days_around(self, cutoff: datetime) -> set[date]:
@@ -152,15 +164,15 @@ class _Audit:
         )
         self.box.build(*(table.qualified for table in self.marts), given=[self.requests])
 
-    def _compare_with_stored(self, day: date, latest: datetime) -> None:
+    def _compare_with_stored(self, day: date, tonight: list[datetime]) -> None:
         """All cutoffs at once, as in training, so that one row cannot borrow from a later one."""
         self._build(None)
-        # Every stored row of the day and of the latest cutoff, and every request that was rebuilt.
+        # Every stored row of the day and of tonight, and every request that was rebuilt.
         self.con.execute(
             f"""create table compared as
-            select {self.keys} from {self.stored} where {self.day} = ? or cutoff_at = ?
+            select {self.keys} from {self.stored} where {self.day} = ? or cutoff_at in ?
             union select {self.keys} from requested semi join asked using ({self.keys})""",
-            [day, latest],
+            [day, tonight],
         )
         within = f"semi join compared using ({self.keys})"
         for table in self.marts:

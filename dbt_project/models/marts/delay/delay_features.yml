@@ -5,6 +5,7 @@ models:
       meta:
         by_day: {domain: delay, column: flight_date}
         requests: delay_requests
+        scored_at: control.delay_airports.board_cutoff_at
     columns:
       - name: flight_id
         data_type: bigint
