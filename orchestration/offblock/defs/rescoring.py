@@ -44,7 +44,8 @@ def job(home: Home, say: Callable[[str], None] = lambda message: None) -> dg.Job
         for table in (declarations.tables()[name] for name in CHECKED if name in published):
             for contract in contracts_of(table):
                 key = dg.AssetKey(table.qualified.split("."))
-                context.log_event(dg.AssetCheckEvaluation(key, contract, passed=True))
+                result: Any = dg.AssetCheckEvaluation(key, contract, passed=True)
+                context.log_event(result)
         context.log.info(note)
         return note
 

@@ -48,8 +48,8 @@ def _require_harmless(con: Connection, query: str) -> None:
             raise _refusal(f"{statement.type.name} statements")
     tokens = _tokens(query)
     # It can also stand inside a query, or beside a pivot.
-    for before, word, after in zip([";", *tokens], tokens, tokens[1:], strict=False):
-        if word == "copy" and before not in ("as", ".", ",", "select") and after not in ",)":
+    for before, token, after in zip([";", *tokens], tokens, tokens[1:], strict=False):
+        if token == "copy" and before not in ("as", ".", ",", "select") and after not in ",)":
             raise _refusal("COPY statements")
     called = [
         name for name, after in pairwise(tokens) if after == "(" and not READING.fullmatch(name)

@@ -47,7 +47,7 @@ select
     seen.known_delay_minutes,
     seen.set_off_delay_minutes,
     seen.due_off_minutes_ago,
-    seen.estimated_delay_minutes,
+    seen.estimated_delay_minutes as estimated_arrival_delay_minutes,
     seen.away_ground_minutes,
     seen.feeder_delay_minutes,
     records.minutes as usual_delay_minutes,

@@ -48,7 +48,7 @@ models:
         data_type: integer
         description: From its scheduled departure to the cutoff.
         config: {meta: {known: cutoff}}
-      - name: estimated_delay_minutes
+      - name: estimated_arrival_delay_minutes
         data_type: integer
         description: How late a live source expects it to arrive.
         config: {meta: {known: cutoff}}

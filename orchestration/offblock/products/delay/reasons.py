@@ -84,7 +84,7 @@ def _lateness(inbound: Row) -> str | None:
     facts = {"arrived {} minutes late": inbound["known_delay_minutes"]}
     if not inbound["has_landed"]:
         facts = {
-            "is expected {} minutes late": inbound["estimated_delay_minutes"],
+            "is expected {} minutes late": inbound["estimated_arrival_delay_minutes"],
             "is overdue, and at least {} minutes late": inbound["due_minutes_ago"],
             "left {} minutes late": inbound["set_off_delay_minutes"],
         }
