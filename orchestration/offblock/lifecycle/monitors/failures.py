@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from offblock.lifecycle.monitors import alerts, webhook
@@ -17,17 +18,15 @@ LONGEST_CAUSE = 500
 def reconcile(run: Run, standing: Mapping[str, Result]) -> None:
     """Raise and resolve these alerts. A task stopped by another's failure adds no alert to its."""
 
-    def tell(alert: alerts.Alert) -> None:
-        if not run.is_replay:
-            webhook.queue(run.home, alert)
-
     opened = {alert.task for alert in alerts.still_open(run.home) if alert.topic == TOPIC}
     for task in sorted({*standing, *opened}):
         breaches = {}
         if _has_failed(standing, task) and (task in opened or not standing[task].is_blocked):
             message = f"The run failed for {task}. {standing[task].note[:LONGEST_CAUSE]}"
             breaches[TOPIC] = Breach(run.as_of.date(), message, ADVICE)
-        alerts.reconcile(run.home, task, run.as_of, breaches, TOPIC.__eq__, tell)
+        alerts.reconcile(
+            run.home, task, run.as_of, breaches, TOPIC.__eq__, partial(webhook.tell, run)
+        )
 
 
 def all_alerts(run: Run, standing: Mapping[str, Result]) -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import partial
 
 from offblock.lifecycle.monitors import alerts, webhook
 from offblock.lifecycle.monitors.base import Breach, Signal, Topic, Watch
@@ -34,10 +35,6 @@ def observe(run: Run, task: str, watches: Iterable[Watch]) -> list[Signal]:
                 )
         _write_readings(con, task, signals)
 
-    def tell(alert: alerts.Alert) -> None:
-        if not run.is_replay:
-            webhook.queue(run.home, alert)
-
     breaches |= {signal.topic: signal.breach for signal in signals if signal.breach}
     read = {signal.topic for signal in signals}
     silent = [topic for topic in breaches if topic.monitor == "freshness"]
@@ -47,7 +44,7 @@ def observe(run: Run, task: str, watches: Iterable[Watch]) -> list[Signal]:
         is_starved = topic not in read and any(_feeds(source, topic) for source in silent)
         return topic.monitor not in blind and not is_starved
 
-    alerts.reconcile(run.home, task, run.as_of, breaches, was_looked_at, tell)
+    alerts.reconcile(run.home, task, run.as_of, breaches, was_looked_at, partial(webhook.tell, run))
     return signals
 
 

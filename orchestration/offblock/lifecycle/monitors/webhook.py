@@ -4,6 +4,7 @@ import os
 import time
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import HttpUrl, TypeAdapter, ValidationError
 
@@ -11,6 +12,9 @@ from offblock.base import settings, store
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.lifecycle.monitors.alerts import Alert
+
+if TYPE_CHECKING:
+    from offblock.warehouse.run import Run
 
 VARIABLE = "OFFBLOCK_WEBHOOK_URL"
 TIMEOUT_SECONDS = 10
@@ -32,6 +36,12 @@ def address(home: Home) -> str:
             f"The webhook is not an http or https address. Fix {VARIABLE}, or alerts.webhook_url "
             f"in {home.settings_file}."
         ) from None
+
+
+def tell(run: "Run", alert: Alert) -> None:
+    """A replay tells nobody, then or later."""
+    if not run.is_replay:
+        queue(run.home, alert)
 
 
 def queue(home: Home, alert: Alert) -> None:
