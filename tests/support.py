@@ -1,6 +1,8 @@
 """Made-up data and shortcuts that many tests share."""
 
+import io
 import os
+import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -36,6 +38,14 @@ def load_text(home, text, kind="flights", name="file.csv", **options):
     path = home.root.parent / name
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return files.load(home, kind, path, **options)
+
+
+def zipped(members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
 
 
 def load_frame(home, frame, kind="flights", **options):

@@ -1,7 +1,5 @@
 """The monthly download, against a server on loopback."""
 
-import io
-import zipfile
 from datetime import UTC, date, datetime
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -17,20 +15,17 @@ from offblock.records import loads
 from offblock.warehouse.run import Run
 from offblock.workflows.health import bts as health
 from tests.serving import running
+from tests.support import zipped
 
 NOW = datetime(2026, 11, 20, tzinfo=UTC)
 
 
 def month_zip(day, delay=5):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr("readme.html", "<html>")
-        archive.writestr(
-            "On_Time_(1987_present).csv",
-            '"FlightDate","Reporting_Airline","Origin","OriginCityName","Dest","CRSDepTime",'
-            f'"DepDelay",\n{day},"ZZ","LAX","Los Angeles, CA","JFK","2350",{delay}.00,\n',
-        )
-    return stream.getvalue()
+    text = (
+        '"FlightDate","Reporting_Airline","Origin","OriginCityName","Dest","CRSDepTime",'
+        f'"DepDelay",\n{day},"ZZ","LAX","Los Angeles, CA","JFK","2350",{delay}.00,\n'
+    )
+    return zipped({"readme.html": "<html>", "On_Time_(1987_present).csv": text})
 
 
 @pytest.fixture

@@ -11,8 +11,7 @@ from offblock.base.errors import OffblockError
 from offblock.ingest import files
 from offblock.ingest.parsing import lines
 from offblock.records import loads
-from offblock.warehouse.batches import folder_of, parsed
-from offblock.warehouse.connection import connect, records
+from tests.parsed import loaded_column, loaded_rows
 from tests.support import load_text, utc
 
 FILES = Path(__file__).parents[1] / "fixtures" / "files"
@@ -51,17 +50,6 @@ DISAGREEMENTS = {
 }
 
 
-def rows_of(home, receipt, where="problem is null"):
-    batch = files.batch_of(receipt.load)
-    paths = [str(folder_of(home, batch) / part.file_name) for part in parsed(home, batch)]
-    with connect() as con:
-        return records(con, f"from read_parquet(?) where {where} order by all", paths)
-
-
-def column(home, receipt, name):
-    return [row[name] for row in rows_of(home, receipt)]
-
-
 def saved(cli, name, content):
     (path := cli.home.root.parent / name).write_bytes(
         content if isinstance(content, bytes) else content.encode()
@@ -73,7 +61,7 @@ def saved(cli, name, content):
 def checked(new_cli):
     home = new_cli().home
     text = "".join(f"2025-07-14,ZZ,{n},JFK,BOS,{row}\n" for n, row in enumerate(DISAGREEMENTS, 1))
-    rows = rows_of(home, load_text(home, FULL + text), "problem is distinct from ''")
+    rows = loaded_rows(home, load_text(home, FULL + text).load, "problem is distinct from ''")
     return {list(DISAGREEMENTS)[int(row["flight_number"]) - 1]: row for row in rows}
 
 
@@ -97,7 +85,7 @@ def test_repairs_and_unreadable_cells_are_reported(cli):
 def test_a_diversion_airport_means_a_diversion_unless_the_flight_was_cancelled(home):
     text = SHORT.replace("\n", ",CANCELLED,DIV1_AIRPORT\n")
     text += "2025-07-14,ZZ,1,JFK,BOS,0900,5,0,PVD\n2025-07-14,ZZ,2,JFK,BOS,0900,5,1,JFK\n"
-    assert column(home, load_text(home, text), "is_diverted") == [True, None]
+    assert loaded_column(home, load_text(home, text).load, "is_diverted") == [True, None]
 
 
 def test_an_arrival_that_cannot_be_timed_is_counted(home):
@@ -108,13 +96,13 @@ def test_an_arrival_that_cannot_be_timed_is_counted(home):
 @pytest.mark.parametrize(("other", "right"), [("12", "1000"), ("12.000", "1")])
 def test_the_other_flight_numbers_tell_thousands_from_decimals(home, other, right):
     text = SHORT + ROW.replace(",1,", ",1.000,") + ROW.replace(",1,", f",{other},")
-    assert column(home, load_text(home, text), "flight_number") == [right, "12"]
+    assert loaded_column(home, load_text(home, text).load, "flight_number") == [right, "12"]
 
 
 def test_one_collision_is_set_aside_and_a_repeat_is_none(home):
     receipt = load_text(home, SHORT + ROW + ROW + ROW.replace(",5", ",3"))
     assert receipt.set_aside == {"another row describes the same flight differently": 1}
-    assert column(home, receipt, OUT) == [5, 5]
+    assert loaded_column(home, receipt.load, OUT) == [5, 5]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +138,7 @@ def test_a_refusal_shows_a_mapping_that_works_and_is_kept(cli, monkeypatch):
     assert "1 rows loaded" in cli(*shlex.split(command)[1:]).out
     assert "--map origin=DepStn" in cli("loads", "--csv").rows[0]["options"]
     (stored,) = loads.history(cli.home)
-    (row,) = rows_of(cli.home, files.receipt(cli.home, stored))
+    (row,) = loaded_rows(cli.home, stored)
     assert (row["carrier"], row["flight_number"]) == ("ZZ", "91")
     assert row["actual_departure_at"] == utc("2017-02-07T07:31Z")
 
@@ -193,7 +181,7 @@ def test_a_layout_in_the_settings_reads_its_own_files_and_no_others(cli):
         "GÜN;Sefer;Hat;STD;ATD;STA;ATA;Durum\n01.02.2026;7;İST-ESB;23:50;00:15;01:00;01:20;İndi\n"
     )
     own = load_text(cli.home, text + "01.02.2026;8;IST-ESB;12:00;00:00;13:10;00:00;İptal\n")
-    flown, cancelled = rows_of(cli.home, own)
+    flown, cancelled = loaded_rows(cli.home, own.load)
     assert [
         flown[f"{when}_at"]
         for when in ("scheduled_departure", "actual_departure", "actual_arrival")
@@ -204,13 +192,18 @@ def test_a_layout_in_the_settings_reads_its_own_files_and_no_others(cli):
     ]
     assert (cancelled["is_cancelled"], cancelled["actual_departure_at"]) == (True, None)
     other = load_text(cli.home, SHORT + ROW.replace("2025-07-14", "7/3/2025 12:00:00 AM"))
-    assert (other.load.options, column(cli.home, other, "flight_date")) == ({}, [date(2025, 7, 3)])
+    assert (other.load.options, loaded_column(cli.home, other.load, "flight_date")) == (
+        {},
+        [date(2025, 7, 3)],
+    )
 
 
 def test_a_blank_time_under_a_mapped_title_is_no_cancellation(home):
     text = "date,carrier,origin,dest,STD,ATD\n2025-07-14,ZZ,JFK,BOS,0900,\n"
     options = {"map:STD": "scheduled_departure", "map:ATD": "actual_departure"}
-    assert column(home, load_text(home, text, options=options), "is_cancelled") == [False]
+    assert loaded_column(home, load_text(home, text, options=options).load, "is_cancelled") == [
+        False
+    ]
 
 
 def test_movement_times_as_people_write_them(home):
@@ -223,7 +216,7 @@ def test_movement_times_as_people_write_them(home):
     ]
     text = "airport,direction,carrier,flight_number,other_airport,scheduled_at,actual_at\n"
     text += "".join(f"IST,D,TK,{n},JFK,{form},06:48\n" for n, form in enumerate(forms, 1))
-    rows = rows_of(home, load_text(home, text, options={"time_zone": "local"}))
+    rows = loaded_rows(home, load_text(home, text, options={"time_zone": "local"}).load)
     assert [(row["scheduled_at"], row["actual_at"]) for row in rows] == [
         (utc("2026-07-14T03:30Z"), utc("2026-07-14T03:48Z"))
     ] * len(forms)
@@ -245,7 +238,7 @@ def test_a_folder_s_workbook_is_read_and_what_is_left_out_is_named(cli, tmp_path
     said = cli("load", "flights", folder).out
     assert "b.pdf: left out" in said
     assert "a.xlsx[Sheet] is no table of flights" in said
-    (row,) = rows_of(cli.home, files.receipt(cli.home, loads.find(cli.home, 1)))
+    (row,) = loaded_rows(cli.home, loads.find(cli.home, 1))
     assert (row["flight_date"], row["flight_number"], row["scheduled_departure_clock"]) == (
         date(2025, 7, 14),
         "1",
@@ -282,7 +275,7 @@ def test_a_quoted_line_break_survives_a_cut_between_chunks():
 
 def test_hourly_weather_takes_a_zone_and_must_agree_with_its_own_hour(cli):
     cli("load", "weather", FILES / "weather/hourly-weather-no-offset.csv", "--time-zone", "UTC")
-    (row,) = rows_of(cli.home, files.receipt(cli.home, loads.find(cli.home, 1)))
+    (row,) = loaded_rows(cli.home, loads.find(cli.home, 1))
     assert (row["station"], row["hour_at"], row["temperature_f"]) == (
         "KPDX",
         utc("2022-03-15T06:00Z"),
@@ -298,7 +291,7 @@ def test_hourly_weather_takes_a_zone_and_must_agree_with_its_own_hour(cli):
 def test_a_turkish_export(home, name):
     receipt = files.load(home, "bookings", FILES / "bookings" / name)
     names = "market", "is_cancelled", "holiday", "event"
-    assert [tuple(row[name] for name in names) for row in rows_of(home, receipt)] == [
+    assert [tuple(row[name] for name in names) for row in loaded_rows(home, receipt.load)] == [
         ("iç hat", False, 1, 0),
         ("iç hat", True, 0, 0),
         ("d\u0131ş hat", False, 0, 0),
@@ -310,7 +303,7 @@ def test_a_turkish_export(home, name):
 def test_the_encoding_can_be_overruled(home):
     text = "date,flight_no,capacity,market\n2024-06-16,1,180,Αθήνα\n".encode("cp1253")
     receipt = load_text(home, text, "bookings", options={"encoding": "cp1253"})
-    assert column(home, receipt, "market") == ["αθήνα"]
+    assert loaded_column(home, receipt.load, "market") == ["αθήνα"]
 
 
 @pytest.mark.parametrize(
@@ -324,7 +317,7 @@ def test_the_encoding_can_be_overruled(home):
 )
 def test_booking_files(home, name, right):
     receipt = files.load(home, "bookings", FILES / "bookings" / name)
-    assert {name: column(home, receipt, name) for name in right} == right
+    assert {name: loaded_column(home, receipt.load, name) for name in right} == right
 
 
 def test_an_unknown_word_in_a_calendar_column_is_a_name_only_where_it_cannot_be_yes_or_no(home):
@@ -334,7 +327,7 @@ def test_an_unknown_word_in_a_calendar_column_is_a_name_only_where_it_cannot_be_
         2024-06-18,1,180,HAMIS,no"""
     receipt = load_text(home, text, "bookings")
     assert receipt.notes == {"unreadable holiday": 3}
-    assert [(row["holiday"], row["event"]) for row in rows_of(home, receipt)] == [
+    assert [(row["holiday"], row["event"]) for row in loaded_rows(home, receipt.load)] == [
         (None, 1),
         (None, 0),
         (None, 0),
@@ -346,4 +339,4 @@ def test_bookings_by_booking_date_must_be_known_to_be_cumulative(home):
     with pytest.raises(OffblockError, match="each day's new ones"):
         load_text(home, text, "bookings")
     receipt = load_text(home, text, "bookings", options={"map:bookings": "cumulative_bookings"})
-    assert column(home, receipt, "days_out") == [15]
+    assert loaded_column(home, receipt.load, "days_out") == [15]

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import zipfile
 from datetime import date
 
 import pandas as pd
@@ -14,9 +13,9 @@ from offblock.base.errors import OffblockError
 from offblock.ingest import files
 from offblock.ingest.parsing import values
 from offblock.records import loads
-from offblock.warehouse.batches import folder_of, parsed
-from offblock.warehouse.connection import connect, literal, records, scalar
-from tests.support import load_text, real, utc
+from offblock.warehouse.connection import connect, literal, scalar
+from tests.parsed import loaded_rows
+from tests.support import load_text, real, utc, zipped
 
 CLEAN = """\
 FL_DATE,OP_UNIQUE_CARRIER,OP_CARRIER_FL_NUM,TAIL_NUM,ORIGIN,DEST,CRS_DEP_TIME,DEP_DELAY,ARR_DELAY,DISTANCE
@@ -25,23 +24,6 @@ FL_DATE,OP_UNIQUE_CARRIER,OP_CARRIER_FL_NUM,TAIL_NUM,ORIGIN,DEST,CRS_DEP_TIME,DE
 """
 HEADER, FIRST, SECOND = CLEAN.splitlines()
 MOVEMENTS = "airport,direction,carrier,flight_number,other_airport,scheduled_at,actual_at\n"
-
-
-def rows_of(home, receipt):
-    batch = files.batch_of(receipt.load)
-    paths = [str(folder_of(home, batch) / part.file_name) for part in parsed(home, batch)]
-    query = """select * exclude (batch_id, loaded_at, row_text) from read_parquet(?)
-        where problem is null order by flight_number"""
-    with connect() as con:
-        return records(con, query, paths)
-
-
-def zipped(**members):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in members.items():
-            archive.writestr(name.replace("_", "."), text)
-    return stream.getvalue()
 
 
 def respelled(*pairs, text=CLEAN):
@@ -91,8 +73,8 @@ SAVED_AS = {
     "two spellings [1].csv": dated("2025-07-03T00:00:00", "7/14/2025"),
     "a.csv.gz": gzip.compress(CLEAN.encode()),
     "a.csv.bz2": bz2.compress(CLEAN.encode()),
-    "dotted.zip": zipped(**{"./a_csv": CLEAN}),
-    "a.zip": zipped(a_csv=CLEAN, readme_html="<html>", Documentation_csv="FL_DATE,Flight date"),
+    "dotted.zip": zipped({"./a.csv": CLEAN}),
+    "a.zip": zipped({"a.csv": CLEAN, "readme.html": "<html>", "Documentation.csv": "FL_DATE,Day"}),
     "a.parquet": pd.read_csv(
         io.StringIO(CLEAN), keep_default_na=False, na_values=[""]
     ).to_parquet(),
@@ -106,7 +88,7 @@ def shared(new_cli):
 
 @pytest.fixture(scope="module")
 def clean(shared):
-    return rows_of(shared, load_text(shared, CLEAN))
+    return loaded_rows(shared, load_text(shared, CLEAN).load)
 
 
 def test_a_clean_file(clean):
@@ -121,28 +103,28 @@ def test_a_clean_file(clean):
 def test_a_file_as_people_save_it_reads_like_the_clean_one(shared, clean, name):
     receipt = load_text(shared, SAVED_AS[name], name=name)
     assert not receipt.set_aside
-    assert sorted(rows_of(shared, receipt), key=str) == sorted(clean, key=str)
+    assert loaded_rows(shared, receipt.load) == clean
 
 
 def test_a_date_that_could_be_either_needs_the_option_or_a_month_column(home):
     text = dated("07/03/2025", "07/04/2025")
     with pytest.raises(OffblockError, match=r"'07/03/2025'.*--dates"):
         load_text(home, text)
-    told = rows_of(home, load_text(home, text, options={"dates": "dmy"}))
+    told = loaded_rows(home, load_text(home, text, options={"dates": "dmy"}).load)
     assert min(row["flight_date"] for row in told) == date(2025, 3, 7)
     with_month = respelled(("FL_DATE", "MONTH,FL_DATE"), ("\n07", "\n7,07"), text=text)
-    witnessed = rows_of(home, load_text(home, with_month))
+    witnessed = loaded_rows(home, load_text(home, with_month).load)
     assert min(row["flight_date"] for row in witnessed) == date(2025, 7, 3)
 
 
 def test_garbled_bytes_cost_the_tail_and_not_the_flight(home):
-    rows = rows_of(home, load_text(home, CLEAN.encode().replace(b"N1ZZ", b"N123\xe4\xe6")))
+    rows = loaded_rows(home, load_text(home, CLEAN.encode().replace(b"N1ZZ", b"N123\xe4\xe6")).load)
     assert [row["tail_number"] for row in rows] == [None, "N2ZZ"]
 
 
 def test_the_data_expo_layout_needs_no_header(home):
     line = "2008,4,3,4,1210,1200,1400,1330,ZZ,5,N1ZZ,110,90,95,30,10,MCI,BNA,491,6,9,0,,0,NA,,,,\n"
-    (row,) = rows_of(home, load_text(home, line))
+    (row,) = loaded_rows(home, load_text(home, line).load)
     assert (row["origin"], row["scheduled_departure_clock"]) == ("MCI", 1200)
     assert (row["departure_delay_minutes"], row["arrival_delay_minutes"]) == (10, 30)
 
@@ -180,8 +162,8 @@ def test_rows_are_set_aside_counted_and_shown(cli):
         ("a.csv", "x" * 2**21, "limit of 1 MiB"),
         ("a.csv", CLEAN.replace("N1ZZ", '"N1ZZ'), "never closed"),
         ("a.xlsx", b"PK", "workbook"),
-        ("a.zip", zipped(a_csv=CLEAN)[:-30], "damaged"),
-        ("a.zip", zipped(a_html="x"), "no CSV"),
+        ("a.zip", zipped({"a.csv": CLEAN})[:-30], "damaged"),
+        ("a.zip", zipped({"a.html": "x"}), "no CSV"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-12], "damaged"),
         ("a.csv.gz", CLEAN, "damaged"),
         ("a.parquet", CLEAN, "damaged"),
@@ -211,7 +193,7 @@ def test_a_folder_loads_its_good_files_once(cli, tmp_path):
 def test_movement_times_in_any_iso_form_or_a_named_zone(home):
     forms = ["T06:30:00Z", "T06:30Z", " 06:30:00.000 UTC", "T09:30+03", " 08:30 +0200", " 9:30"]
     text = MOVEMENTS + "".join(f"IST,Dep,ZZ,1,ESB,2025-07-11{form},\n" for form in forms)
-    rows = rows_of(home, load_text(home, text, options={"time_zone": "Europe/Istanbul"}))
+    rows = loaded_rows(home, load_text(home, text, options={"time_zone": "Europe/Istanbul"}).load)
     assert [row["scheduled_at"] for row in rows] == [utc("2025-07-11T06:30Z")] * len(forms)
 
 
@@ -225,7 +207,7 @@ def test_a_number_is_read_or_left_unread_but_never_guessed(text, right):
 
 def test_a_round_thousand_is_not_read_as_its_first_digit(home):
     receipt = load_text(home, f"{HEADER}\n{FIRST.replace('2475', '2.000')}")
-    assert [row["distance_miles"] for row in rows_of(home, receipt)] == [2000]
+    assert [row["distance_miles"] for row in loaded_rows(home, receipt.load)] == [2000]
 
 
 def test_minutes_that_could_be_a_fraction_or_thousands_are_set_aside(home):
@@ -241,7 +223,11 @@ def test_minutes_that_could_be_a_fraction_or_thousands_are_set_aside(home):
     )
     receipt = load_text(home, text)
     assert receipt.set_aside == {"unreadable departure_delay_minutes": 5}
-    assert [row["departure_delay_minutes"] for row in rows_of(home, receipt)] == [1200, 5, 1200]
+    assert [row["departure_delay_minutes"] for row in loaded_rows(home, receipt.load)] == [
+        1200,
+        5,
+        1200,
+    ]
 
 
 @pytest.mark.parametrize(

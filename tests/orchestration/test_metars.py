@@ -8,8 +8,8 @@ import pytest
 from offblock.base.errors import OffblockError
 from offblock.ingest import files
 from offblock.ingest.parsing.metar_text import decode
-from offblock.warehouse.batches import folder_of
-from tests.support import build, load_text, real, utc
+from tests.parsed import loaded_frame
+from tests.support import build, load_text, real, utc, zipped
 
 NOON = utc("2026-07-14T12:00Z")
 FIRST = "LTFM 312350Z 02008KT CAVOK 05/01 Q1022"
@@ -79,22 +79,48 @@ FORMATS = {
     + "=\n",
     "oldest-first-2025-12.txt": f"{FIRST}\n{SECOND}\n",
     "newest-first-202601.txt": f"SPECI {SECOND}\nMETAR {FIRST}\n",
+    "two-columns.csv": f"date,time,metar\n2025-12-31,23:50,{FIRST}\n2026-01-01,00:20,{SECOND}\n",
+    "daily-2026-01-01.txt": f"{FIRST}\n{SECOND}\n",
     "dated-once.txt": f"Reports from 2025-12-31\n{FIRST}\n{SECOND}\n",
 }
 
 
-def parsed_rows(home, receipt):
-    folder = folder_of(home, files.batch_of(receipt.load))
-    return pd.concat(map(pd.read_parquet, sorted(folder.glob("*.parquet"))))
-
-
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_gives_the_same_observations(home, name):
-    rows = parsed_rows(home, load_text(home, FORMATS[name], "weather", name))
+    rows = loaded_frame(home, load_text(home, FORMATS[name], "weather", name).load)
     rows = rows.sort_values("observed_at")
     assert list(rows.observed_at) == TIMES
     assert list(rows.report) == [FIRST, SECOND]
     assert list(rows.iloc[1][["visibility_m", "ceiling_ft", "wind_gust_kt"]]) == [800, 200, 25]
+
+
+def reports_of(days):
+    return "".join(f"LTFM {day:%d%H%M}Z 02008KT CAVOK 05/01 Q1022\n" for day in days)
+
+
+def test_a_date_at_the_top_does_not_pull_later_reports_back_to_its_month(home):
+    days = pd.date_range("2025-12-01 12:00", "2026-01-05 12:00", tz="UTC")
+    receipt = load_text(home, f"Reports from 2025-12-01\n{reports_of(days)}", "weather")
+    assert list(loaded_frame(home, receipt.load).observed_at) == list(days)
+
+
+def test_each_file_of_a_zip_has_the_month_of_its_own_name(home):
+    days = [utc("2026-01-30T12:00Z"), utc("2026-03-02T12:00Z")]
+    content = zipped({f"LTFM-{day:%Y-%m}.txt": reports_of([day]) for day in days})
+    receipt = load_text(home, content, "weather", "metars-2026-01.zip")
+    assert list(loaded_frame(home, receipt.load).observed_at) == days
+
+
+def test_a_bare_clock_is_not_put_on_today_s_date(home):
+    report = reports_of([pd.Timestamp.now().replace(hour=12, minute=0)])
+    with pytest.raises(OffblockError, match="no date that fits"):
+        load_text(home, f"time,metar\n12:00,{report}", "weather")
+
+
+def test_a_late_report_settles_which_way_round_a_bare_date_is(home):
+    made_at = utc("2024-02-01T23:50Z")
+    receipt = load_text(home, f"date,metar\n01/02/2024,{reports_of([made_at])}", "weather")
+    assert list(loaded_frame(home, receipt.load).observed_at) == [made_at]
 
 
 @pytest.mark.parametrize(
@@ -140,7 +166,7 @@ def test_versions_keep_their_receipt_times_and_bad_reports_are_counted(cli):
 
 def test_visibility_and_wind_agree_with_noaa(home):
     path = real("metar/awc-world-2022.csv.gz")
-    ours, noaa = parsed_rows(home, files.load(home, "weather", path)), pd.read_csv(path)
+    ours, noaa = loaded_frame(home, files.load(home, "weather", path).load), pd.read_csv(path)
     assert len(ours) == len(noaa)
     for mine, theirs, tolerance in (
         (ours.visibility_m / 1609.344, noaa.visibility_statute_mi, 0.02),

@@ -156,6 +156,10 @@ def test_ids_stay_exact_and_a_leg_has_its_standing_score(made_up):
     assert made_up.load_factor_scores().set_index("leg_id").probability[1] == 0.7
 
 
+def test_the_board_of_all_airports_is_not_albenga_s(made_up):
+    assert set(made_up.board("all").airport) == {"IST", "SEA"}
+
+
 def test_sql_writes_no_file(made_up, tmp_path):
     with pytest.raises(OffblockError, match="read-only"):
         made_up.sql(f"copy marts.builds to '{tmp_path / 'out.csv'}'")

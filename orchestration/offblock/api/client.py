@@ -75,9 +75,9 @@ class Client:
 
     def board(self, airport: str | None = None) -> "pd.DataFrame":
         """The current rows of `marts.delay_board`, in order of airport and departure."""
-        from offblock.base import airports
+        from offblock.base import airports, settings
 
-        code = airports.find(airport).iata if airport else None
+        code = airports.find(airport).iata if airport and airport != settings.ALL else None
         rows = self.sql(
             """from marts.delay_board where airport = coalesce(?, airport)
             order by airport, scheduled_departure_at, flight_id""",

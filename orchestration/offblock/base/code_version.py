@@ -52,7 +52,8 @@ def of_dbt_files() -> str:
 def of_parsers() -> str:
     ingest = (PACKAGE / "ingest" / name for name in ("parsing", "sources", "files.py", "pulls.py"))
     shared = (PACKAGE / "warehouse" / name for name in ("batches.py", "restatements.py"))
-    tables = of_reference(), of_carriers()
+    airport_ids = (PACKAGE / "ingest/parsing/bts_airport_ids.csv").read_bytes()
+    tables = of_reference(), of_carriers(), airport_ids
     return digest(_of_python(*ingest, *shared), *tables, *map(version, READING_PACKAGES))
 
 

@@ -1,6 +1,7 @@
 """`offblock.toml`. Each part of the product declares its own section as a `Section`."""
 
 import tomllib
+from collections.abc import Mapping
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -52,14 +53,17 @@ class Settings(Section):
     @field_validator("airports")
     @classmethod
     def _known_airports(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(map(airport_code, codes))
+        try:
+            return tuple(map(airport_code, codes))
+        except OffblockError as error:
+            raise ValueError(error) from None
 
     @field_validator("time_zone")
     @classmethod
     def _known_zone(cls, name: str) -> str:
         try:
             return ZoneInfo(name).key
-        except ZoneInfoNotFoundError:
+        except (ZoneInfoNotFoundError, OSError, ValueError):  # `Europe` is a folder of zones.
             raise ValueError("not an IANA time zone, such as Europe/Istanbul") from None
 
 
@@ -72,11 +76,8 @@ def load(home: Home) -> Settings:
 
 
 def section(home: Home, name: str, model: type[S]) -> S:
-    """The table `name` (dotted, if nested), with defaults for what the file leaves out."""
-    values = _read(home)
-    for part in name.split("."):
-        values = values.get(part, {})
-    return _validate(home, model, values, [name])
+    """The table `name`, with defaults for what the file leaves out."""
+    return _validate(home, model, _read(home).get(name, {}), [name])
 
 
 def sections(home: Home, name: str, model: type[S]) -> list[S]:
@@ -108,7 +109,13 @@ def _validate(home: Home, model: type[S], values: object, prefix: list[str]) -> 
         return model.model_validate(values)
     except ValidationError as error:
         faults = "; ".join(
-            f"{'.'.join([*prefix, *map(str, fault['loc'])])}: {fault['msg']}"
+            f"{'.'.join([*prefix, *map(str, fault['loc'])])}: {_in_words(fault)}"
             for fault in error.errors()
         )
         raise OffblockError(f"Fix {home.settings_file}. {faults}") from None
+
+
+def _in_words(fault: Mapping[str, Any]) -> str:
+    if fault["type"] == "extra_forbidden":
+        return "there is no such setting. Check its spelling, and the [table] that it stands under"
+    return str(fault["msg"]).removeprefix("Value error, ")

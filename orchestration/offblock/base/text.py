@@ -8,13 +8,15 @@ from typing import Any, TextIO
 
 from offblock.base import clock
 
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|inf)")
 # Such as the weather codes `-RA` and `+TSRA -SN`. They hold nothing that a spreadsheet could run.
 SIGNED_WORDS = re.compile(r"[-+][^\W_]*( +[-+]?[^\W\d_]+)*")
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Typed(str):
-    """The text of a value that is not text."""
+    """A date or an interval as text. CSV leaves it unescaped, even if it starts with a minus."""
 
 
 def plain(value: Any) -> str:
@@ -25,6 +27,11 @@ def plain(value: Any) -> str:
     if isinstance(value, datetime) and value.tzinfo:
         return clock.iso(value)
     return str(value)
+
+
+def printable(text: str) -> str:
+    """The text with a space for each control character, which a terminal would obey."""
+    return CONTROL.sub(" ", text)
 
 
 def is_number(text: str) -> bool:
@@ -38,10 +45,8 @@ def write_csv(stream: TextIO, columns: Sequence[str], rows: Iterable[Sequence[An
 
 
 def _inert(value: Any) -> str:
-    """A spreadsheet would run text that starts like a formula, so it gets a leading apostrophe."""
+    """A cell's text, with a leading apostrophe if a spreadsheet would run it as a formula."""
     text = plain(value)
-    if not text.startswith(("=", "+", "-", "@", "\t", "\r")) or isinstance(
-        value, Typed | timedelta
-    ):
+    if not text.startswith(FORMULA_STARTS) or isinstance(value, Typed | timedelta):
         return text
     return text if is_number(text) or SIGNED_WORDS.fullmatch(text) else f"'{text}"

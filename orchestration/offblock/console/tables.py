@@ -10,14 +10,13 @@ from itertools import zip_longest
 from statistics import median_low
 from typing import Any
 
-from offblock.base.text import is_number, plain
+from offblock.base.text import is_number, plain, printable
 
 GAP = "  "
 SIGNIFICANT_DIGITS, MOST_DECIMALS = 4, 4
 # Text is wrapped no narrower than this, and the columns that name a row are repeated up to it.
 NARROWEST_TEXT = 30
 COMMAND = re.compile("`[^`]+`")
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Column:
 
     @classmethod
     def of(cls, name: str, values: Sequence[Any], room: int) -> "Column":
-        name, cells = CONTROL.sub(" ", name), _texts(values)
+        name, cells = printable(name), _texts(values)
         width = max(map(_length, [name, *cells]))
         words = [name, *(cells if width <= NARROWEST_TEXT else " ".join(cells).split())]
         least = min(width, max(NARROWEST_TEXT, *map(_length, words)), room)
@@ -123,7 +122,7 @@ def _texts(values: Sequence[Any]) -> list[str]:
     while decimals and all(round(size, decimals - 1) == size for size in sizes):
         decimals -= 1
     return [
-        _rounded(value, decimals) if isinstance(value, float) else CONTROL.sub(" ", plain(value))
+        _rounded(value, decimals) if isinstance(value, float) else printable(plain(value))
         for value in values
     ]
 

@@ -64,7 +64,7 @@ def reading(path: Path) -> Iterator[None]:
     except (*DAMAGE, OSError) as error:
         if getattr(error, "errno", None):
             raise  # The disk's fault, not the file's.
-        cause = str(error).splitlines()[0].replace(str(path), path.name)
+        cause = str(error).partition("\n")[0].replace(str(path), path.name) or repr(error)
         raise OffblockError(
             f"{path.name} is damaged or cut short ({cause}). Download or save it again."
         ) from None
@@ -174,7 +174,7 @@ def passed_over(paths: Iterable[Path]) -> list[Path]:
 
 def _inside(folder: Path) -> list[Path]:
     found = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    return [path for path in found if not path.name.lower().startswith(containers.NOT_DATA)]
+    return [path for path in found if containers.may_be_data(path.relative_to(folder))]
 
 
 def describe(set_aside: Counter[str]) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 from zoneinfo import available_timezones
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from offblock.base import settings
 from offblock.base.errors import OffblockError
@@ -22,9 +22,9 @@ class Reading(settings.Section):
     dates: Literal["mdy", "dmy"] | None = None
     time_zone: str | None = None
     encoding: str | None = None
-    map: dict[str, str] = {}  # noqa: RUF012  (pydantic copies it)
+    map: dict[str, str] = Field(default_factory=dict)
     """The file's title for each meaning."""
-    set: dict[str, str] = {}  # noqa: RUF012
+    set: dict[str, str] = Field(default_factory=dict)
     """The one value of each meaning that the file has no column for."""
 
     @field_validator("time_zone")
@@ -67,7 +67,13 @@ def for_file(home: Home, kind: str, path: Path, given: Mapping[str, str]) -> dic
         if not wanted or wanted <= _titles(path, encoding):
             names = ", ".join(filter(None, [options.get("layout"), name]))
             options |= layout.options() | {"layout": names}
-    return options | dict(given)
+    remapped = set(titles.prefixed(given, titles.MAP).values()) - {titles.IGNORED}
+    kept = {
+        key: value
+        for key, value in options.items()
+        if not (key.startswith(titles.MAP) and value in remapped)
+    }
+    return kept | dict(given)
 
 
 def _titles(path: Path, encoding: str | None) -> set[str]:

@@ -5,16 +5,16 @@ from statistics import mean
 
 import certifi
 import dagster as dg
-import pandas as pd
+import pytest
 
 from offblock.base import clock
 from offblock.defs import instance as dagster_instance
 from offblock.defs.launch import build_definitions
-from offblock.ingest import config, pulls
+from offblock.ingest import config
 from offblock.records import ledger, lock
 from offblock.simulators.istanbul.world import ZONE
-from offblock.warehouse.batches import folder_of, parsed
 from tests.collecting import board_page, board_row
+from tests.parsed import pulled_frame
 
 
 def test_init_shows_the_terms_and_enables_nothing(cli):
@@ -45,10 +45,18 @@ def test_another_airport_is_not_offered_istanbuls_board(cli):
     assert "ist_board" not in cli("init", "--airport", "SEA").out
 
 
-def test_a_misspelt_source_is_an_error(cli):
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[sources.board]\nenabled = true", "sources.board: there is no such setting"),
+        ('airports = ["Istanbul"]', "airports: 'Istanbul' is not a known airport"),
+        ('time_zone = "Europe"', "time_zone: not an IANA time zone"),
+    ],
+)
+def test_a_wrong_setting_is_named_with_its_file(cli, text, cause):
     cli.home.root.mkdir()
-    cli.home.settings_file.write_text("[sources.board]\nenabled = true\n")
-    assert "sources.board" in cli("doctor", ok=False).err
+    cli.home.settings_file.write_text(text)
+    assert f"offblock.toml. {cause}" in cli("doctor", ok=False).err
 
 
 def test_doctor_names_what_differs_and_stores_nothing(server, cli):
@@ -83,9 +91,7 @@ def test_doctor_tells_what_a_day_on_the_board_holds(server, cli, world):
 
 def test_a_status_that_is_mapped_is_understood_in_the_replies_already_stored(server, cli):
     def statuses():
-        (batch,) = pulls.batches(server.home)
-        parts = [part for part in parsed(server.home, batch) if part.table == "flight_polls"]
-        return set(pd.read_parquet(folder_of(server.home, batch) / parts[0].file_name).status)
+        return set(pulled_frame(server.home, "flight_polls").status)
 
     page = board_page([board_row("TK1", "2026-07-13T12:00", remark="Annulled", remarkCode="ANL")])
     server.fault = lambda path, query: page

@@ -4,15 +4,13 @@ import gzip
 import time
 from datetime import timedelta
 
-import pandas as pd
 import pytest
 
 from offblock.ingest import polling
-from offblock.ingest import pulls as batches
 from offblock.ingest.parsing import callsigns
 from offblock.records import pulls
 from offblock.simulators.istanbul.server import Handler
-from offblock.warehouse.batches import folder_of, parsed
+from tests.parsed import pulled_frame
 
 TABLE = """\ufeffCallsign,Code,Number,AirlineCode,AirportCodes
 THY4KL,THY,4KL,THY,LTFM-EGLL
@@ -21,16 +19,6 @@ THY7RT,THY,7RT,THY,LTFM-HKJK-LTFM
 PGT1,PGT,1,PGT,EDDF-LTFJ
 BAW1,BAW,1,BAW,EGLL-KJFK
 """
-
-
-def raw(home, table):
-    paths = (
-        folder_of(home, batch) / part.file_name
-        for batch in batches.batches(home)
-        for part in parsed(home, batch)
-        if part.table == table
-    )
-    return pd.concat(map(pd.read_parquet, paths))
 
 
 def outcomes(server, ticks):
@@ -102,7 +90,7 @@ def test_height_is_corrected_for_the_day_s_pressure(server, more, height_ft):
     server.enable("adsb")
     server.fault = lambda path, query: (200, {"ac": [aircraft], "now": server.now.timestamp()})
     server.poll()
-    assert list(raw(server.home, "adsb_positions").height_ft) == [height_ft]
+    assert list(pulled_frame(server.home, "adsb_positions").height_ft) == [height_ft]
 
 
 def test_a_regional_airline_s_callsign_names_its_carrier():
@@ -116,7 +104,7 @@ def test_one_download_of_the_routes_serves_each_airport_and_only_its_lines_are_k
     server.fault = lambda path, query: (200, gzip.compress(TABLE.encode()))
     server.poll()
     assert len(server.asked) == 1
-    rows = raw(server.home, "callsign_routes").itertuples()
+    rows = pulled_frame(server.home, "callsign_routes").itertuples()
     assert {(r.airport, r.callsign, r.direction, *r.far_airports) for r in rows} == {
         ("IST", "THY4KL", "departure", "LHR"),
         ("IST", "THY15", "departure", "EZE", "GRU"),
@@ -143,5 +131,7 @@ def test_a_table_that_has_stopped_changing_is_dated_by_its_last_change(server, c
     server.enable("callsign_routes")
     server.fault = lambda path, query: (200, TABLE, ("Last-Modified", "1 Mar 2026 09:00:00 GMT"))
     server.poll()
-    assert set(raw(server.home, "callsign_routes").made_at) == {server.now - timedelta(135)}
+    assert set(pulled_frame(server.home, "callsign_routes").made_at) == {
+        server.now - timedelta(135)
+    }
     assert "135 days old" in cli("doctor", "--csv", ok=False).out

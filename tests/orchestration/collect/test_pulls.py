@@ -8,7 +8,6 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-import pandas as pd
 import pytest
 
 from offblock.ingest import pulls as batches
@@ -16,8 +15,9 @@ from offblock.ingest.client.http import Client, FetchError
 from offblock.ingest.sources.adsb import service as adsb
 from offblock.records import lock, pulls
 from offblock.simulators.istanbul.server import Server
-from offblock.warehouse.batches import folder_of, parsed
+from offblock.warehouse.batches import parsed
 from tests.collecting import SECRETS, board_page, board_row
+from tests.parsed import pulled_frame
 
 
 def stored(home):
@@ -178,10 +178,7 @@ def test_no_stored_reply_stops_the_parsing_of_the_others(server, monkeypatch):
         server.poll(after=1)
     (batch,) = batches.batches(server.home)
     assert sum(sum(part.set_aside.values()) for part in parsed(server.home, batch)) == 1
-    positions, attempts = (
-        pd.concat(map(pd.read_parquet, folder_of(server.home, batch).glob(f"{table}-*")))
-        for table in ("adsb_positions", "pulls")
-    )
+    positions, attempts = (pulled_frame(server.home, t) for t in ("adsb_positions", "pulls"))
     assert sorted(positions.aircraft_id.dropna()) == ["?", "parked"]
     assert list(attempts.outcome) == ["complete", "failed", "complete"]
 

@@ -10,7 +10,7 @@ import lzma
 import zipfile
 from collections.abc import Iterator
 from datetime import timedelta
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any, NamedTuple
 
 import chardet
@@ -24,8 +24,8 @@ CHUNK_BYTES = 2**20
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-# BTS puts a description of the columns beside the data.
-NOT_DATA = (".", "~", "readme", "license", "documentation", "term.")
+# Office's lock files, and the descriptions that BTS puts beside the data.
+NOT_DATA = ("~", "readme", "license", "documentation", "term.")
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp1254")
 
@@ -37,6 +37,15 @@ class Member(NamedTuple):
     is_sheet: bool = False
 
 
+def may_be_data(inner: PurePath) -> bool:
+    """Whether a file within a folder or a zip is neither a note nor hidden.
+
+    A hidden folder can hold old copies of the data, as Jupyter's `.ipynb_checkpoints` does.
+    """
+    is_hidden = any(part.startswith(".") and part != ".." for part in inner.parts)
+    return not is_hidden and not inner.name.lower().startswith(NOT_DATA)
+
+
 def members(path: Path, encoding: str | None, remarks: list[str]) -> Iterator[Member]:
     """Each text in a file. Read one before asking for the next."""
     if path.suffix.lower() != ".zip":
@@ -44,14 +53,17 @@ def members(path: Path, encoding: str | None, remarks: list[str]) -> Iterator[Me
             yield from _texts(path.name, stream, encoding, remarks)
         return
     with zipfile.ZipFile(path) as archive:
-        names = [
-            name
-            for name in sorted(archive.namelist())
-            if name.lower().endswith(TEXT_SUFFIXES + WORKBOOK_SUFFIXES)
-            and not PurePosixPath(name).name.lower().startswith(NOT_DATA)
-        ]
+        files = sorted(info.filename for info in archive.infolist() if not info.is_dir())
+        listed = [name for name in files if may_be_data(PurePosixPath(name))]
+        names = [n for n in listed if n.lower().endswith(TEXT_SUFFIXES + WORKBOOK_SUFFIXES)]
         if not names:
             raise OffblockError(f"{path.name} holds no CSV file or workbook.")
+        if others := sorted(set(listed) - set(names)):
+            more = f" and {len(others) - 1:,} more" if others[1:] else ""
+            remarks.append(
+                f"{path.name}: left out {others[0]!r}{more}, since only text files and workbooks "
+                "are read from a zip. Unpack it to load other data."
+            )
         if any(info.flag_bits & 1 for info in archive.infolist()):
             raise OffblockError(f"{path.name} has a password. Unpack it, and load what it holds.")
         _limit(path.name, sum(archive.getinfo(name).file_size for name in names))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from offblock.base.errors import OffblockError
@@ -22,6 +22,8 @@ DATE_ORDERS = {"mdy": ("%m-%d-%Y", "%m-%d-%y"), "dmy": ("%d-%m-%Y", "%d-%m-%y")}
 # As in BTS's title `Date (MM/DD/YYYY)`.
 ORDER_IN_TITLE = {"mdy": r"(?i)mm\Wdd\Wyy", "dmy": r"(?i)dd\Wmm\Wyy"}
 SPREADSHEET_EPOCH = date(1899, 12, 30)
+# A spreadsheet's count of days, for the years 1982 to 2091.
+SERIAL_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?")
 LONGEST_DATE = 60
 # Columns that repeat a part of the date, and so can tell its order.
 DATE_PARTS = {"month": "%m", "day": "%d", "weekday": "%u"}
@@ -82,11 +84,19 @@ def read_dates(
     return best
 
 
+def from_serial(text: str) -> datetime | None:
+    """The time that a spreadsheet's serial number stands for, to the minute and with no zone."""
+    if not SERIAL_NUMBER.fullmatch(text):
+        return None
+    minutes = round(float(text.replace(",", ".")) * 1440)
+    return datetime.combine(SPREADSHEET_EPOCH, time()) + timedelta(minutes=minutes)
+
+
 def _date(spelling: str, formats: Sequence[str]) -> date | None:
     if len(spelling) > LONGEST_DATE:
         return None
-    if re.fullmatch(r"[3-6]\d{4}([.,]0+)?", spelling):
-        return SPREADSHEET_EPOCH + timedelta(int(spelling[:5]))
+    if serial := from_serial(spelling):
+        return serial.date()
     text = re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0+)?$", r"\1-\2-\3", spelling)
     text = re.sub(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|t)", " ", text)
     # Airlines leave out the separators, as in 22MAY26.

@@ -37,7 +37,8 @@ GROUP_ORDER = tuple(
 )
 CEILING_COVERS = ("BKN", "OVC", "VV")
 LONGEST_REPORT = 1000
-BOUNDS = {">": "at_least", "<": "at_most"}
+# By the first word of the library's text for a distance.
+BOUNDS = {"greater": "at_least", "less": "at_most"}
 
 
 def observed_at(text: str, near: datetime, days_before: int = 26) -> datetime | None:
@@ -124,7 +125,7 @@ def _measures(report: Any) -> Row:
 
 
 def _bound(report: Any) -> str | None:
-    return "at_least" if "CAVOK" in report.code else BOUNDS.get(report.vis._gtlt)
+    return "at_least" if "CAVOK" in report.code else BOUNDS.get(report.vis.string().split()[0])
 
 
 def _value(measure: Any, unit: str, digits: int = 1) -> float | None:

@@ -9,22 +9,25 @@ from typing import Any
 from xml.etree import ElementTree
 from zoneinfo import ZoneInfo
 
-from offblock.base import clock
 from offblock.base.errors import OffblockError
-from offblock.ingest.parsing import metar_text, times
-from offblock.ingest.parsing.dates import LONGEST_DATE, SPREADSHEET_EPOCH
+from offblock.ingest.parsing import dates, metar_text, times
 from offblock.ingest.parsing.rows import Row
 from offblock.ingest.parsing.tabular import Tabular
 
 ALIASES = {
     "report": ("metar", "raw_text", "rawOb", "raw", "report", "raw_metar"),
-    "observed": ("valid", "valid(UTC)", "observation_time", "obsTime", "time_utc", "observed_at"),
+    # A date comes before a time, which may be a bare clock. The report has its own time of day.
+    "observed": (
+        *("valid", "valid(UTC)", "observation_time", "obsTime", "observed_at"),
+        *("timestamp", "datetime", "date", "time_utc", "time", "reportTime"),
+    ),
     "issued": ("receiptTime", "received_at"),
 }
-ALIASES["observed"] += ("time", "timestamp", "datetime", "date", "reportTime")
 # As NOAA's and Ogimet's text files date a report, on its line or the one above.
 LEADING_DATE = re.compile(r"(?:^|[ ,;\t\"])((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)(?=[ T\d,;\t]|$)")
-MONTH = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_]?(0[1-9]|1[0-2])(?:[-_]?\d\d)?(?!\d)")
+MONTH = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_]?(0[1-9]|1[0-2])(?:[-_]?(\d\d))?(?!\d)")
+# pandas would put it on today's date.
+BARE_CLOCK = re.compile(r"\d\d?:\d\d[\d:.]* ?([A-Za-z]*|[-+]\d\d:?\d\d)")
 
 
 def row(text: object, observed: object, issued: object = None, zone: tzinfo = UTC) -> Row:
@@ -72,36 +75,56 @@ def from_table(table: Tabular, zone_name: str | None = None) -> list[Row]:
     return [row(text, made, got, zone) for text, made, got in table.con.execute(query).fetchall()]
 
 
-def from_lines(name: str, lines: Iterable[str]) -> Iterator[Row]:
-    """A report names only its day. The month stands before it, or in the name of the file."""
-    named = MONTH.search(name)
+def from_plain(name: str, text: str) -> Iterator[Row]:
+    """Decode plain reports, which name a day but no month.
+
+    A station's first report after a date in the text takes its month from that date, and any other
+    from the station's previous report. Failing both, the month is the one in the file's `name`.
+    """
     stated: datetime | None = None
     latest: dict[str, datetime] = {}
-    for line in _unwrapped(lines):
+    seen_since_stated: set[str] = set()
+    for line in _unwrapped(text.splitlines()):
         heading = metar_text.HEADING.search(line.upper())
         before = line[: heading.start()] if heading else line
         if date := LEADING_DATE.search(before):
             stated = next(_readings("-".join(date.groups())), stated)
+            seen_since_stated.clear()
         if not heading:
             if not date:
                 yield metar_text.decode(line, None)
             continue
-        if stated and metar_text.observed_at(line, stated, days_before=1):
-            near: datetime | None = stated
-        elif previous := latest.get(heading["station"]):
+        station = heading["station"]
+        if station not in seen_since_stated and _is_near(line, stated):
+            near = stated
+        elif previous := latest.get(station):
             near = metar_text.observed_at(line, previous + timedelta(14), days_before=30)
-        elif named:
-            first = datetime(int(named[1]), int(named[2]), 1, tzinfo=UTC)
-            near = first + timedelta(int(heading["day"]) - 1)
         else:
-            raise OffblockError(
-                f"{name}: a METAR gives its day but not its month, as in {heading[0]!r}. Put the "
-                "month of the first report in the file's name, as in metars-2026-07.txt."
-            )
+            near = _day_by_name(name, heading)
         decoded = metar_text.decode(line.strip('", ;\t'), near)
         if "observed_at" in decoded:
-            latest[heading["station"]] = decoded["observed_at"]
+            latest[station] = decoded["observed_at"]
+            seen_since_stated.add(station)
         yield decoded
+
+
+def _is_near(report: str, day: datetime | None) -> bool:
+    """Whether a report is of that day, or of the one before or after it."""
+    return bool(day and metar_text.observed_at(report, day, days_before=1))
+
+
+def _day_by_name(name: str, heading: re.Match[str]) -> datetime:
+    """A report's day, by the date or the month in the name of its file."""
+    if not (named := MONTH.search(name)):
+        raise OffblockError(
+            f"{name}: a METAR gives its day but not its month, as in {heading[0]!r}. Put the "
+            "month of the first report in the file's name, as in metars-2026-07.txt."
+        )
+    first = datetime(int(named[1]), int(named[2]), 1, tzinfo=UTC)
+    # The file of the 1st can begin with the last report of the month before.
+    if named[3] and _is_near(heading[0], day := first + timedelta(int(named[3]) - 1)):
+        return day
+    return first + timedelta(int(heading["day"]) - 1)
 
 
 def _unwrapped(lines: Iterable[str]) -> Iterator[str]:
@@ -122,9 +145,10 @@ def _reports(text: str) -> Iterator[str]:
 
 
 def _fitting(spelling: object, report: str, days_before: int, zone: tzinfo) -> datetime | None:
-    """The reading that the report's own day bears out best, which settles 01/02/2024."""
+    """The reading of a time that lies nearest to the report's own, which settles 01/02/2024."""
+    to_noon = timedelta(hours=0 if ":" in str(spelling) else 12)  # A bare date means the whole day.
     fits = [
-        (abs(reading - made), reading)
+        (abs(reading + to_noon - made), reading)
         for reading in _readings(spelling, zone)
         if (made := metar_text.observed_at(report, reading, days_before))
     ]
@@ -133,17 +157,13 @@ def _fitting(spelling: object, report: str, days_before: int, zone: tzinfo) -> d
 
 def _readings(spelling: Any, zone: tzinfo = UTC) -> Iterator[datetime]:
     text = str(spelling or "").strip()
-    if not re.search(r"\d", text) or len(text) > LONGEST_DATE:
+    if not re.search(r"\d", text) or len(text) > dates.LONGEST_DATE or BARE_CLOCK.fullmatch(text):
         return
     if re.fullmatch(r"\d{9,10}(\.\d+)?", text):
         yield datetime.fromtimestamp(float(text), UTC)
         return
-    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
-        start = clock.midnight(SPREADSHEET_EPOCH).replace(tzinfo=zone)
-        yield (start + timedelta(float(text.replace(",", ".")))).astimezone(UTC)
-        return
     try:
-        instants = [datetime.fromisoformat(text)]
+        instants = [dates.from_serial(text) or datetime.fromisoformat(text)]
     except ValueError:
         instants = _as_spreadsheets_write(text)
     for instant in instants:

@@ -139,6 +139,12 @@ def tables(
     for table in _tables(out, path, vocabulary):
         for title in table.header:
             unseen.pop(titles.bare(title), None)
+        out.remarks.extend(
+            f"{table.name} has a column for {meaning}, which was read in place of {value!r}. To "
+            "use that value, retract the load and add --map ignore=TITLE."
+            for meaning, value in titles.prefixed(vocabulary.options, titles.SET).items()
+            if not table.positions.keys().isdisjoint(vocabulary.resolve(meaning))
+        )
         yield table
     if unseen:
         listed = ", ".join(map(repr, unseen.values()))
@@ -149,9 +155,9 @@ def tables(
 
 def _tables(out: RawWriter | Desk, path: Path, vocabulary: Vocabulary) -> Iterator[Tabular]:
     if path.suffix.lower() == ".parquet":
-        own = out.con.sql(f"from read_parquet({parquet_list([path])})").columns
+        own = out.con.sql(f"from {_parquet(path)}").columns
         names = ", ".join(f"c{index}" for index in range(len(own)))
-        relation = f"read_parquet({parquet_list([path])}) as file ({names})"
+        relation = f"{_parquet(path)} as file ({names})"
         yield _opened(out.con, path.name, vocabulary, Header(own), relation)
         return
     passed_over, is_found = [], False
@@ -176,9 +182,7 @@ def first_titles(path: Path, encoding: str | None) -> set[str]:
     """The `bare` form of all that could be a title in a file, for recognising its layout."""
     if path.suffix.lower() == ".parquet":
         with connect() as con:
-            return set(
-                map(titles.bare, con.sql(f"from read_parquet({parquet_list([path])})").columns)
-            )
+            return set(map(titles.bare, con.sql(f"from {_parquet(path)}").columns))
     return {
         titles.bare(cell)
         for member in containers.members(path, encoding, [])
@@ -187,11 +191,15 @@ def first_titles(path: Path, encoding: str | None) -> set[str]:
     }
 
 
+def _parquet(path: Path) -> str:
+    return f"read_parquet({parquet_list([path])})"
+
+
 def _from_text(
     out: RawWriter | Desk, name: str, vocabulary: Vocabulary, header: Header, texts: Iterator[str]
 ) -> Tabular:
     body, width = out.scratch / "body.csv", len(header.titles)
-    misfits: list[str] = []
+    misfits = [line[: lines.SHOWN_CHARACTERS] for line in header.rows_above()]
     with body.open("wb") as target:
         rest = itertools.chain([header.below], texts)
         target.writelines(lines.fitting(name, rest, header.separator, width, misfits))

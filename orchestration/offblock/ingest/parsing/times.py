@@ -16,7 +16,6 @@ DATE_AND_TIME = re.compile(
     r"(?P<day>.{6,40}?)(?:[T ,]+(?P<hour>\d\d?)[:.]?(?P<minute>\d\d)(?::(?P<second>\d\d)[.,\d]*)?"
     r" ?(?P<half>[AP]M)? ?(?P<offset>Z|UTC|[+-]\d\d(?::?\d\d)?)?)?"
 )
-SERIAL_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?")
 # A clock of 00:00 that is further than this from the earliest likely time is a placeholder.
 MOST_HOURS_TO_MIDNIGHT = 9
 
@@ -107,10 +106,8 @@ def survey(
 
 
 def _iso(cell: str, split: re.Match[str] | None, days: Mapping[str, date]) -> str | None:
-    if SERIAL_NUMBER.fullmatch(cell):
-        minutes = round(float(cell.replace(",", ".")) * 1440)
-        start = datetime.combine(dates.SPREADSHEET_EPOCH, time())
-        return (start + timedelta(minutes=minutes)).isoformat()
+    if serial := dates.from_serial(cell):
+        return serial.isoformat()
     if not split or split["day"] not in days:
         return None
     hour, minute, second = (int(split[name] or 0) for name in ("hour", "minute", "second"))
@@ -119,7 +116,6 @@ def _iso(cell: str, split: re.Match[str] | None, days: Mapping[str, date]) -> st
     # The day's own spelling may hide a time that was not understood.
     if minute > 59 or hour * 60 + minute > 1440 or len(re.findall(r"\d+", split["day"])) > 3:
         return None
-    since = timedelta(hours=hour, minutes=minute, seconds=second)
-    return (datetime.combine(days[split["day"]], time()) + since).isoformat() + (
-        split["offset"] or ""
-    )
+    midnight = datetime.combine(days[split["day"]], time())
+    local = midnight + timedelta(hours=hour, minutes=minute, seconds=second)
+    return local.isoformat() + (split["offset"] or "")

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from offblock.base.errors import OffblockError
+from offblock.base.text import printable
 
 HEADER_SEARCH_LINES = 50
 LONGEST_HEADER = 2**16
@@ -41,6 +42,17 @@ class Header(NamedTuple):
     above: str = ""
     below: str = ""
     """The rest of the text that was searched."""
+
+    def rows_above(self) -> list[str]:
+        """The lines above the header that look like rows, as when it was sorted in among them."""
+        lines = self.above.split("\n")
+        return [
+            lines[number]
+            for number, separator, cells in split_lines(lines)
+            if separator == self.separator
+            and len(cells) >= len(self.titles)
+            and sum(bool(cell.strip()) for cell in cells) > len(self.titles) / 2
+        ]
 
 
 class NoHeaderError(OffblockError):
@@ -144,7 +156,7 @@ class Vocabulary:
     def advice(self, name: str, header: Header, missing: Collection[str] = ()) -> str:
         """The titles found, and a command that maps them, with TITLE where none suggests itself."""
         titles = [title.strip() for title in header.titles if title.strip()]
-        listed = f"Its titles are: {_printable(', '.join(title[:40] for title in titles[:120]))}."
+        listed = f"Its titles are: {printable(', '.join(title[:40] for title in titles[:120]))}."
         if not self.meanings:
             return listed
         found = self.match(titles)
@@ -165,15 +177,10 @@ class Vocabulary:
             zone = " Its times have no offset: write UTC for local, unless each is its airport's."
         return (
             f"{listed}\nSay what they mean, after checking each pair in this command:\n"
-            f"  {_printable(shlex.join(words))}\n"
+            f"  {printable(shlex.join(words))}\n"
             f"The meanings are {', '.join(meaning.name for meaning in self.meanings)}. "
             f"--set MEANING=VALUE gives every row one value.{zone}"
         )
-
-
-def _printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def split_lines(lines: Sequence[str]) -> list[tuple[int, str, list[str]]]:

@@ -10,6 +10,8 @@ from offblock.warehouse.connection import literal, scalar
 # pandas and Excel put a day before a time of day that they have read as a duration or a date.
 CLOCK_PREFIX = "^(0 days|1899-12-3[01]|1900-01-01)[ T]"
 SAMPLED_ROWS = 200
+TAIL_NUMBER = "[A-Za-z0-9-]{3,10}"
+TAIL_PLACEHOLDER = "(?i)^(UNKNOW|(N?0+|-+|UNK|TB[AD]|X+)$)"
 ISO_TIME = r"^(\d{4}[-/.]\d\d?[-/.]\d\d?)[T ]+(\d\d?:\d\d)(:[\d.]+)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$"
 
 
@@ -113,10 +115,23 @@ def flight_numbers(table: Tabular, column: str) -> str:
 
 
 def tail_number(text: str) -> str:
-    """Null for placeholders and garbled bytes, which would chain unrelated flights together."""
-    is_real = f"regexp_full_match({text}, '[A-Za-z0-9-]{{3,10}}')"
-    is_placeholder = f"regexp_matches({text}, '(?i)^(UNKNOW|(N?0+|-+|UNK|TB[AD]|X+)$)')"
+    """A tail number in capitals.
+
+    A placeholder or a garbled one is null, since it would chain unrelated flights together.
+    """
+    is_real = f"regexp_full_match({text}, '{TAIL_NUMBER}')"
+    is_placeholder = f"regexp_matches({text}, '{TAIL_PLACEHOLDER}')"
     return f"if({is_real} and not {is_placeholder}, upper({text}), null)"
+
+
+def is_garbled_tail(text: str) -> str:
+    """Whether a cell holds neither a tail number nor a placeholder for one."""
+    return f"not regexp_matches({text}, '^{TAIL_NUMBER}$|{TAIL_PLACEHOLDER}')"
+
+
+def is_unread(text: str, value: str) -> str:
+    """Whether a cell holds something, and yet gave no value."""
+    return f"({value} is null and {text} is not null)"
 
 
 def first_problem(checks: Sequence[tuple[str, str | None]]) -> str:

@@ -5,12 +5,12 @@ the few others.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import duckdb
 import pyarrow as pa
 
-from offblock.ingest.parsing import collisions, dates, places, values, words
+from offblock.ingest.parsing import collisions, dates, places, times, values, words
 from offblock.ingest.parsing.tabular import MISSING, Tabular
 from offblock.ingest.sources.flight_files import bts_doubts, bts_repairs, status
 from offblock.ingest.sources.flight_files.titles import FLIGHTS
@@ -25,7 +25,7 @@ MINUTE_DETAILS = (
 )
 OPTIONAL = (
     *MINUTE_DETAILS,
-    *("wheels_off_clock", "wheels_on_clock"),
+    *("distance_miles", "wheels_off_clock", "wheels_on_clock"),
     *("is_destination_reached", "diverted_elapsed_minutes", "diverted_delay_minutes"),
 )
 DETAILS = (*MINUTE_DETAILS, "tail_number", "cancellation_reason", "diversion_airport")
@@ -60,7 +60,13 @@ def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
         or {"scheduled_arrival_clock", "scheduled_elapsed_minutes"} <= has,
         "scheduled_departure (BTS's CRS_DEP_TIME)",
     )
-    if "scheduled_departure_clock" in table.mapped and "time_zone" not in options:
+    if options.get("time_zone", times.LOCAL) != times.LOCAL:
+        out.remarks.append(
+            f"{table.name} has a BTS layout, so its clocks were read as each airport's local time. "
+            f"If they are in {options['time_zone']}, retract the load and add "
+            "--map scheduled_departure=TITLE."
+        )
+    elif "scheduled_departure_clock" in table.mapped and "time_zone" not in options:
         out.remarks.append(
             f"{table.name}: clocks were read as each airport's local time. If they are in one "
             "zone, retract the load and add an option such as --time-zone UTC."
@@ -123,22 +129,20 @@ def _cells(table: Tabular) -> dict[str, str]:
         is_plain = "try_cast(flight_number as uinteger)::varchar = flight_number"
         cells["flight_number"] = f"if({is_plain}, flight_number, {careful})"
     if "tail_number" in has:
-        careful = values.tail_number(f"if({_is_blank('tail_number')}, null, trim(tail_number))")
+        careful = values.tail_number(_trimmed("tail_number"))
         cells["tail_number"] = (
             f"if(regexp_full_match(tail_number, 'N[1-9][0-9A-Z]{{1,5}}'), tail_number, {careful})"
         )
     if "cancellation_reason" in has:
+        word = words.folded("cancellation_reason")
         cases = " ".join(
-            f"when word in ('{c}', '{name}') then '{name}'" for c, name in REASONS.items()
+            f"when {word} in ('{code}', '{name}') then '{name}'" for code, name in REASONS.items()
         )
-        cases = cases.replace("word", words.folded("cancellation_reason"))
         cells["cancellation_reason"] = (
             f"case when cancellation_reason is null then null {cases} end"
         )
     if "diversion_airport" in has:
-        cells["diversion_airport"] = (
-            f"if({_is_blank('diversion_airport')}, null, upper(trim(diversion_airport)))"
-        )
+        cells["diversion_airport"] = f"upper({_trimmed('diversion_airport')})"
     if "status" in has and "is_cancelled" not in has:
         cells["status"] = status.of(table)
     return cells
@@ -196,12 +200,9 @@ def _query(table: Tabular, cells: Mapping[str, str], layout: bts_repairs.Layout)
         from ({typed}) as typed
         {places.joined("origins", "read_origin", "read_flight_date")}
         {places.joined("ends", "read_destination", "read_flight_date")}"""
-    unread = {name: f"read_{name} is null and not {_is_blank(name)}" for name in numbers}
-    notes = [(when, f"unreadable {name}") for name, when in unread.items() if name in OPTIONAL]
-    notes.append(("is_out_of_use", places.OUT_OF_USE_NOTE))
-    notes.append((bts_doubts.is_arrival_untimed(), status.NO_ARRIVAL_NOTE))
+    notes = _notes(table)
     is_noted = " or ".join(f"({when})" for when, _ in notes)
-    checked = f"""select *, {_problem(unread, layout)} as problem,
+    checked = f"""select *, {_problem(numbers, layout)} as problem,
             if({is_noted}, {values.notes(notes)}, null) as note
         from ({bts_doubts.with_spans(placed)})"""
     shown = {name: f"read_{name}" for name in [*cells, *derived]} | {
@@ -220,6 +221,14 @@ def _query(table: Tabular, cells: Mapping[str, str], layout: bts_repairs.Layout)
 
 def _is_blank(name: str) -> str:
     return f"({name} is null or trim({name}) in {MISSING})"
+
+
+def _trimmed(name: str) -> str:
+    return f"if({_is_blank(name)}, null, trim({name}))"
+
+
+def _is_unread(name: str) -> str:
+    return f"read_{name} is null and not {_is_blank(name)}"
 
 
 def _carrier() -> str:
@@ -250,7 +259,26 @@ def _number(name: str) -> str:
         when abs({careful}::bigint) <= {LARGEST_NUMBER} then {careful} end"""
 
 
-def _problem(unread: Mapping[str, str], layout: bts_repairs.Layout) -> str:
+def _notes(table: Tabular) -> list[tuple[str, str]]:
+    """The conditions under which a row is kept with a note, each with that note."""
+    unread = {name: _is_unread(name) for name in _numbers(table) if name in OPTIONAL}
+    if "tail_number" in table.columns:
+        is_garbled = values.is_garbled_tail(_trimmed("tail_number"))
+        unread["tail_number"] = f"read_tail_number is null and {is_garbled}"
+    if "cancellation_reason" in table.columns:
+        # Some files fill this column in for the flights that flew, as with `N`.
+        unread["cancellation_reason"] = (
+            f"read_is_cancelled is not false and {_is_unread('cancellation_reason')}"
+        )
+    return [
+        *((when, f"unreadable {name}") for name, when in unread.items()),
+        ("is_out_of_use", places.OUT_OF_USE_NOTE),
+        (bts_doubts.is_arrival_untimed(), status.NO_ARRIVAL_NOTE),
+    ]
+
+
+def _problem(numbers: Sequence[str], layout: bts_repairs.Layout) -> str:
+    """SQL for why a row is set aside, or `REVISED` for one that `bts_repairs` must look at."""
     checks = [
         (
             "not coalesce(read_flight_date between '1970-01-01' and '2099-12-31', false)",
@@ -262,7 +290,7 @@ def _problem(unread: Mapping[str, str], layout: bts_repairs.Layout) -> str:
             "destination_code is null and (read_destination glob '[A-Z][A-Z][A-Z]') is not true",
             "unknown destination",
         ),
-        *((when, f"unreadable {name}") for name, when in unread.items() if name not in OPTIONAL),
+        *((_is_unread(name), f"unreadable {name}") for name in numbers if name not in OPTIONAL),
         *((doubt, REVISED) for doubt in bts_doubts.of(layout.columns)),
     ]
     return values.first_problem(checks)

@@ -10,6 +10,7 @@ from offblock.warehouse.batches import RawWriter
 
 DUE_OUT, WENT_OUT = "scheduled_departure_clock", "actual_departure_clock"
 DUE_IN, CAME_IN = "scheduled_arrival_clock", "actual_arrival_clock"
+DELAYS = {"departure_delay_minutes": "delay_out", "arrival_delay_minutes": "delay_in"}
 ROUTE = ("carrier", "flight_number", "origin", "destination")
 KEY = collisions.Key(
     "flight",
@@ -28,7 +29,6 @@ def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
     read = times.survey(table, [DUE_OUT, WENT_OUT, DUE_IN, CAME_IN], options, "flight_date")
     is_dated = DUE_OUT not in read.clocks or DUE_OUT in read.respelled
     table.require("flight date", is_dated or "flight_date" in table.columns, "date")
-    untimed = f"coalesce(said in ('cancelled', 'scheduled', '{status.UNREAD}'), false)"
     cells = {
         "carrier": f"upper({table.text('carrier')})",
         "flight_number": values.flight_numbers(table, "flight_number"),
@@ -36,8 +36,8 @@ def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
         "destination": "nullif(destination_code, '')",
         "scheduled_departure_at": "due_out",
         "scheduled_arrival_at": "due_in",
-        "actual_departure_at": f"if({untimed}, null, went_out)",
-        "actual_arrival_at": f"if({untimed}, null, came_in)",
+        "actual_departure_at": f"if({status.IS_UNTIMED}, null, went_out)",
+        "actual_arrival_at": f"if({status.IS_UNTIMED}, null, came_in)",
         "is_cancelled": "said is not distinct from 'cancelled'",
         "is_diverted": "said is not distinct from 'diverted'",
         "is_estimated": "said is not distinct from 'estimated'",
@@ -47,7 +47,7 @@ def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
         "has_departure_columns": str(bool(table.columns & {WENT_OUT, "departure_delay_minutes"})),
         "has_arrival_columns": str(bool(table.columns & {CAME_IN, "arrival_delay_minutes"})),
         "stated_details": status.stated_details(table.columns, movements.DETAILS),
-        "problem": _problem(table, read, untimed),
+        "problem": _problem(table, read),
         "note": _note(table),
         "row_text": table.row_text(),
     }
@@ -63,8 +63,7 @@ def _timed(table: Tabular, read: times.Times) -> str:
             {places.spelling("origin")} as origin_spelling,
             {places.spelling("destination")} as destination_spelling,
             {status.of(table)} as said,
-            {values.whole(table.value("departure_delay_minutes"))} as delay_out,
-            {values.whole(table.value("arrival_delay_minutes"))} as delay_in
+            {", ".join(f"{values.whole(table.value(n))} as {own}" for n, own in DELAYS.items())}
         from source"""
     query = f"""select placed.*, origins.iata as origin_code, origins.time_zone as zone_out,
             coalesce(ends.iata, regexp_extract(destination_spelling, '^[A-Z]{{3}}$'))
@@ -90,9 +89,9 @@ def _timed(table: Tabular, read: times.Times) -> str:
     return query
 
 
-def _problem(table: Tabular, read: times.Times, untimed: str) -> str:
+def _problem(table: Tabular, read: times.Times) -> str:
     def is_unread(column: str, instant: str) -> str:
-        return f"{table.value(column)} is not null and {instant} is null"
+        return values.is_unread(table.value(column), instant)
 
     too_far = f"an actual time is over {MOST_DAYS_OFF} days from the schedule"
     return values.first_problem(
@@ -109,7 +108,7 @@ def _problem(table: Tabular, read: times.Times, untimed: str) -> str:
             ("due_in <= due_out", "it is due to arrive before it leaves"),
             ("due_in > due_out + interval 2 days", "it is due to arrive days after it leaves"),
             ("said = 'cancelled' and given_out < given_in", "it is cancelled, but arrived"),
-            (untimed, None),
+            (status.IS_UNTIMED, None),
             (is_unread(WENT_OUT, "given_out"), read.fault("the actual departure")),
             (
                 f"zone_in is not null and {is_unread(CAME_IN, 'given_in')}",
@@ -141,6 +140,11 @@ def _note(table: Tabular) -> str:
             (f"said = '{status.UNREAD}'", status.UNREAD_NOTE),
             ("said = 'scheduled' and went_out is not null", status.UNFLOWN_NOTE),
             ("is_out_of_use", places.OUT_OF_USE_NOTE),
+            (values.is_garbled_tail(table.value("tail_number")), "unreadable tail_number"),
+            *(
+                (values.is_unread(table.value(name), delay), f"unreadable {name}")
+                for name, delay in DELAYS.items()
+            ),
             (
                 f"{arrival} is not null and came_in is null and said is distinct from 'cancelled'",
                 status.NO_ARRIVAL_NOTE,

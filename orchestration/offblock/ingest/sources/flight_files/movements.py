@@ -72,6 +72,7 @@ def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
             {table.value("delay_minutes")} is not null as has_delay,
             upper({table.value("gate")}) as gate,
             {values.tail_number(table.value("tail_number"))} as tail_number,
+            {values.is_garbled_tail(table.value("tail_number"))} as is_tail_garbled,
             upper({table.value("aircraft_type")}) as aircraft_type,
             said,
             is_out_of_use,
@@ -79,7 +80,7 @@ def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
         from ({scheduled})"""
     timed = f"""select *,
             coalesce(given_at, estimate_at, scheduled_at + to_minutes(delay)) as time_at,
-            coalesce(said in ('cancelled', 'scheduled', '{status.UNREAD}'), false) as is_untimed
+            {status.IS_UNTIMED} as is_untimed
         from ({typed})"""
     query = f"""select *,
             if(is_untimed, null, time_at) as actual_at,
@@ -136,5 +137,7 @@ def _note() -> str:
             (f"said = '{status.UNREAD}'", status.UNREAD_NOTE),
             ("said = 'scheduled' and has_actual", status.UNFLOWN_NOTE),
             ("is_out_of_use", places.OUT_OF_USE_NOTE),
+            ("is_tail_garbled", "unreadable tail_number"),
+            ("has_delay and delay is null", "unreadable delay_minutes"),
         ]
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from offblock.ingest.parsing import places, tabular, times, values
 from offblock.ingest.parsing.tabular import Tabular
+from offblock.ingest.parsing.titles import bare
 from offblock.ingest.parsing.values import SAMPLED_ROWS
 from offblock.ingest.sources.flight_files import bts, legs, movements, titles
 from offblock.warehouse.batches import RawWriter
@@ -67,12 +68,22 @@ def _with_ends(table: Tabular) -> Tabular:
     return table
 
 
+def _is_own_layout(table: Tabular) -> bool:
+    """Whether the scheduled departure is mapped, or has a title that BTS does not use.
+
+    Kaggle's copy of BTS has such a title too, but no date column.
+    """
+    if "scheduled_departure_clock" in table.mapped:
+        return True
+    own = {bare("scheduled_departure"), bare("scheduled_departure_at")}
+    return "flight_date" in table.columns and not own.isdisjoint(map(bare, table.header))
+
+
 def _has_instants(table: Tabular, options: Mapping[str, str]) -> bool:
     """Whether its times are other than BTS's, which are clocks in each airport's own time."""
     if "scheduled_departure_clock" not in table.columns:
         return False
-    is_mapped = "scheduled_departure_clock" in table.mapped
-    if is_mapped and options.get("time_zone", times.LOCAL) != times.LOCAL:
+    if _is_own_layout(table) and options.get("time_zone", times.LOCAL) != times.LOCAL:
         return True
     is_dated = (
         f"regexp_matches(cell, '{DATED}') and not regexp_matches(cell, '{values.CLOCK_PREFIX}')"

@@ -9,6 +9,8 @@ UNREAD = "unread"
 UNREAD_NOTE = "a word for its status is not understood, so its outcome is unknown"
 NO_ARRIVAL_NOTE = "its arrival has no time, for want of a schedule or a known destination"
 UNFLOWN_NOTE = "its status says that it has not flown, so its actual time is left out"
+# SQL over the result of `of`, named `said`: whether the row's actual times are to be left out.
+IS_UNTIMED = f"coalesce(said in ('cancelled', 'scheduled', '{UNREAD}'), false)"
 
 
 def of(table: Tabular) -> str:
