@@ -135,8 +135,7 @@ def flight(visit: Visit) -> Response:
     zone = ZoneInfo(airports.find(latest["airport"]).time_zone)
     as_of = latest["predicted_at"] if is_on_board else None
     cadence = standing.RESCORED if is_on_board else standing.NIGHTLY
-    query = f"select status, departure_delay_minutes from flights {own} and flight_date = $2"
-    outcomes = [] if is_on_board else visit.rows(query, key, latest["flight_date"])
+    outcomes = [] if is_on_board else _outcomes(visit, latest)
     state = standing.of(
         visit, TASK, is_simulated=latest["is_simulated"], as_of=as_of, cadence=cadence
     )
@@ -152,6 +151,17 @@ def flight(visit: Visit) -> Response:
         chart=_history_chart(history, zone),
         is_on_board=is_on_board,
         outcome=next(iter(outcomes), None),
+    )
+
+
+def _outcomes(visit: Visit, forecast: Row) -> list[Row]:
+    """What became of a forecast's flight, or of the flight that it has been merged into."""
+    flown = "select status, departure_delay_minutes from flights where flight_id = $1"
+    merges = f"from {declared(visit.con, 'flight_merges')} where flight_id = $1"
+    if merged := visit.rows(merges, forecast["flight_id"]):
+        return visit.rows(flown, merged[0]["merged_into_id"])
+    return visit.rows(
+        f"{flown} and flight_date = $2", forecast["flight_id"], forecast["flight_date"]
     )
 
 
