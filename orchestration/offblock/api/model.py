@@ -1,4 +1,4 @@
-"""A champion, as a user holds it."""
+"""The `Model` that `Client.champion` returns."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -81,7 +81,10 @@ def _checked(requests: pd.DataFrame, subject: str) -> pd.DataFrame:
 
 
 def _instants(cutoffs: pd.Series) -> pd.Series:
-    """A local time that was taken for UTC could let in hours of the future, so none is."""
+    """The cutoffs in UTC.
+
+    One with no zone is refused: a local time taken for UTC could let in hours of the future.
+    """
     if not isinstance(cutoffs.dtype, pd.DatetimeTZDtype):
         try:
             instants = {each: pd.Timestamp(each) for each in cutoffs.unique()}
@@ -97,7 +100,7 @@ def _instants(cutoffs: pd.Series) -> pd.Series:
 
 
 def _add_holidays(con: Connection) -> None:
-    """A run adds them only for the airports that it forecasts."""
+    """Add the holidays of each request's country. A run adds only those of its own airports."""
     query = """select distinct country from facts.fct_schedules
         semi join asked using (flight_id) join reference.airports on origin = iata"""
     for (country,) in con.execute(query).fetchall():

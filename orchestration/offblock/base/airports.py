@@ -34,7 +34,7 @@ class Airport(NamedTuple):
 
     @property
     def city(self) -> str:
-        """Looked up only when asked for, since OpenTravelData is slow to read."""
+        """The city that it serves, in English. Looked up on demand, as OpenTravelData is slow."""
         listed = self.local_city
         point = _points().get(self.iata, [{}])[-1]
         cities = point["cities"] if point.get("country") == self.country else [listed]
@@ -92,7 +92,7 @@ class _AirportsOfAnyDate(NeoBase):
 
     @staticmethod
     def skip(row: Sequence[str], date: str) -> bool:
-        """Cities and railways have codes too, and so have fictitious points such as ZZZ."""
+        """Leave out cities, railway stations and fictitious points such as ZZZ."""
         is_in_geonames, location_types = row[3] == "Y", row[41]
         return not is_in_geonames or "A" not in location_types
 
@@ -119,10 +119,11 @@ def by_iata() -> dict[str, Airport]:
 
 @cache
 def iata_by_icao() -> dict[str, str]:
-    """Of today's airports."""
+    """The IATA code for each of today's ICAO codes."""
     return {listed["icao"]: code for code, listed in _current().items()}
 
 
+@cache
 def _airport(code: str) -> Airport:
     if not (listed := _current().get(code)):
         point = _points()[code][-1]

@@ -40,7 +40,7 @@ def midnight(day: date) -> datetime:
 
 
 def days_between(first: date, last: date) -> list[date]:
-    """Both ends included."""
+    """Every day from `first` to `last`, both included."""
     return [first + timedelta(offset) for offset in range((last - first).days + 1)]
 
 

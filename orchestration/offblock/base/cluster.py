@@ -19,7 +19,7 @@ class ClusterSettings(settings.Section):
 
 
 def is_enabled(home: Home) -> bool:
-    """Raises if it is, but cannot work here."""
+    """Whether `[cluster]` is enabled. Raises if it is, but lacks a package or an address."""
     if not settings.section(home, "cluster", ClusterSettings).enabled:
         return False
     if not importlib.util.find_spec("dagster_celery"):

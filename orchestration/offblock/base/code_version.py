@@ -37,7 +37,7 @@ def _of_python(*paths: Path) -> str:
 
 @cache
 def of_dbt_files() -> str:
-    """Changes with any edit, since it names the parsed copy of the project."""
+    """A hash of the dbt project's text, comments included, which names its parsed copy."""
     folders = ("models", "macros", "tests")
     paths = [
         *DBT_PROJECT.glob("[!.]*.yml"),

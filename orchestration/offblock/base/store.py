@@ -91,7 +91,7 @@ class Journal:
         return self.extend([entry])[0]
 
     def extend(self, entries: Sequence[Mapping[str, Any]]) -> range:
-        """Returns the entries' numbers."""
+        """Append the entries, and return their numbers."""
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / ".lock"):
             first = max((int(path.stem) for path in self._paths()), default=0) + 1

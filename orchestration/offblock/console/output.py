@@ -32,8 +32,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], as_csv: b
     if as_csv:
         write_csv(sys.stdout, columns, rows)
         return
-    for line in tables.lay_out(columns, list(rows), _width()):
-        print(line)
+    sys.stdout.writelines(f"{line}\n" for line in tables.lay_out(columns, list(rows), _width()))
 
 
 def print_frame(frame: Any, as_csv: bool) -> None:
@@ -43,7 +42,6 @@ def print_frame(frame: Any, as_csv: bool) -> None:
 
 def save_frame(frame: Any, path: Path) -> None:
     """Write a command's `--out` file, whole or not at all."""
-
     with atomically(path) as scratch:
         frame.to_parquet(scratch, index=False)
     advise(f"Wrote {len(frame):,} rows to {path}.")
@@ -75,6 +73,7 @@ def progress() -> Iterator[Callable[[str], None]]:
 
 @contextmanager
 def _log() -> Iterator[Callable[[str], None]]:
+    """Print each message with the time so far, but none that names a single table."""
     started = time.monotonic()
 
     def show(message: str) -> None:

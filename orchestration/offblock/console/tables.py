@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import zip_longest
 from statistics import median_low
 from typing import Any
@@ -30,17 +31,18 @@ class Column:
     @classmethod
     def of(cls, name: str, values: Sequence[Any], room: int) -> "Column":
         name, cells = printable(name), _texts(values)
-        width = max(map(_length, [name, *cells]))
-        words = [name, *(cells if width <= NARROWEST_TEXT else " ".join(cells).split())]
+        distinct = set(cells)
+        width = max(map(_length, [name, *distinct]))
+        words = {name, *(distinct if width <= NARROWEST_TEXT else " ".join(distinct).split())}
         least = min(width, max(NARROWEST_TEXT, *map(_length, words)), room)
-        return cls(name, cells, width, least, all(is_number(cell) for cell in cells if cell))
+        return cls(name, cells, width, least, all(is_number(cell) for cell in distinct if cell))
 
     def with_folded_name(self) -> "Column":
-        """With its name on two lines, if that makes it narrower."""
+        """The column with its name on two lines, if that makes it narrower."""
         folds = (found.end() for found in re.finditer("[_ ]", self.name))
         at = min(folds, key=lambda at: max(at, len(self.name) - at), default=0)
         halves = self.name[:at].rstrip(), self.name[at:]
-        width = max(map(_length, [*halves, *self.cells]))
+        width = max(map(_length, {*halves, *self.cells}))
         if width >= self.width:
             return self
         least = min(self.least_width, width)
@@ -61,10 +63,13 @@ def lay_out(names: Sequence[str], rows: Sequence[Sequence[Any]], width: int) -> 
             yield ""
         rules = ["-" * column.width for column in fitted]
         body = zip(*(column.cells for column in fitted), strict=True)
+        # A long table repeats its cells, and wrapping them is most of the work.
+        wrappers = [cache(column.lines) for column in fitted]
+        blanks = [" " * column.width for column in fitted]
         for row in ([column.name for column in fitted], rules, *body):
-            cells = [column.lines(text) for column, text in zip(fitted, row, strict=True)]
+            cells = [wrap(text) for wrap, text in zip(wrappers, row, strict=True)]
             for line in zip_longest(*cells):
-                parts = (part or " " * c.width for c, part in zip(fitted, line, strict=True))
+                parts = [part or blank for part, blank in zip(line, blanks, strict=True)]
                 yield GAP.join(parts).rstrip()
 
 
@@ -88,7 +93,10 @@ def _blocks(columns: list[Column], width: int) -> Iterator[list[Column]]:
 
 
 def _keys(columns: list[Column]) -> tuple[list[Column], list[Column]]:
-    """The first columns, if few enough tell the rows apart, or else row numbers; and the others."""
+    """Split off the columns that each block repeats, to say which row is which.
+
+    They are the first few, if those tell the rows apart. Otherwise the rows are numbered.
+    """
     count = len(columns[0].cells)
     for end in range(1, len(columns)):
         keys = columns[:end]
@@ -115,7 +123,10 @@ def _fit(columns: list[Column], width: int) -> list[Column]:
 
 
 def _texts(values: Sequence[Any]) -> list[str]:
-    """A column's floats share their decimals: enough for its typical value, and no idle zeros."""
+    """Format a column's values.
+
+    Its floats share one number of decimals: enough for the median, with no trailing zeros in all.
+    """
     sizes = [abs(v) for v in values if isinstance(v, float) and v and math.isfinite(v)]
     whole_digits = math.floor(math.log10(median_low(sizes))) + 1 if sizes else 0
     decimals = min(max(SIGNIFICANT_DIGITS - whole_digits, 1), MOST_DECIMALS)
@@ -128,7 +139,7 @@ def _texts(values: Sequence[Any]) -> list[str]:
 
 
 def _rounded(value: float, decimals: int) -> str:
-    """What is not zero is never shown as zero."""
+    """Format a float, with an exponent if it would otherwise show as zero or be very long."""
     if (value and not round(value, decimals)) or abs(value) >= 1e15:
         return f"{value:.2g}"
     return f"{value:.{decimals}f}"

@@ -51,7 +51,11 @@ class Download:
 
     @property
     def is_fault(self) -> bool:
-        """For a month that is not out yet, BTS may send a web page in place of a 404."""
+        """Whether it needs attention.
+
+        BTS may send a web page for a month that is not out yet, so that counts only once it is
+        overdue.
+        """
         is_overdue = clock.now().date() - self.month > LATEST
         return self.status == "failed" or (self.status == "not a zip" and is_overdue)
 
@@ -78,7 +82,7 @@ def file_name(month: date) -> str:
 
 
 def missing_months(home: Home, today: date) -> list[date]:
-    """Those to keep up with that were never loaded. A retracted month is not fetched again."""
+    """The latest months that were never loaded. A retracted one is not fetched again."""
     chosen = settings_of(home)
     if not chosen.enabled:
         return []
@@ -106,7 +110,7 @@ def download(home: Home, month: date) -> Download:
 
 
 def examine(home: Home) -> tuple[str, list[str]]:
-    """For `doctor`: asks for the first bytes of a month that must be out. Nothing is stored."""
+    """For `doctor`: ask for the first bytes of a month that must be out, and store nothing."""
     chosen = settings_of(home)
     url = _url(chosen, clock.now().date() - LATEST)
     try:

@@ -12,8 +12,11 @@ ASKS_FOR_CONTACT = "It asks who is calling. Under [sources], set contact to your
 
 
 def examine(source: Source) -> tuple[str, list[str]]:
-    """`ok`, `differs`, `refused` or `failed`, and the details. Success ends a refusal's hold."""
-    with polling.holding(source, WAIT_FOR_A_POLL_SECONDS) as (state, session):
+    """Probe a source, and return `ok`, `differs`, `refused` or `failed`, with the details.
+
+    A probe that gets through ends the back-off after a refusal.
+    """
+    with polling.locked_session(source, WAIT_FOR_A_POLL_SECONDS) as (state, session):
         if state.is_rate_limited and (hold := state.hold_at(clock.now())):
             return "refused", [f"Not tried. {hold}"]
         try:
@@ -21,7 +24,7 @@ def examine(source: Source) -> tuple[str, list[str]]:
         except FetchError as error:
             note = session.redact(str(error))
             if isinstance(error, RefusedError):
-                polling.hold(source, state, error, note)
+                polling.back_off(source, state, error, note)
             return "refused" if isinstance(error, RefusedError) else "failed", [note]
         state.held_until, state.refusals = None, 0
         if source.service.wants_contact(source.options) and not source.contact:

@@ -71,7 +71,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def batch_of(load: Load, review: Callable[[RawWriter], None] = lambda out: None) -> Batch:
-    """`review` sees what a fresh parse has written, and may raise."""
+    """The batch that parses a load. `review` sees what a fresh parse has written, and may raise."""
 
     def parse(out: RawWriter) -> None:
         reader = importlib.import_module(f"offblock.ingest.sources.{READERS[load.kind]}.reader")
@@ -110,7 +110,7 @@ def load(
     remarks: list[str] = []
 
     def review(out: RawWriter) -> None:
-        """Only a new file is refused. One in the records is read for whatever it gives."""
+        """Refuse a new file that is unusable. One in the records is read for whatever it gives."""
         if not any(part.rows for part in out.parts):
             reasons = describe(_total(part.set_aside for part in out.parts))
             out.objections.append(f"{path.name} has no usable rows. {reasons}".strip())

@@ -45,10 +45,10 @@ class PollState(BaseModel):
     requests: int = 0
     """Sent in that month."""
 
-    def is_due(self, key: str, want: Want, now: datetime, is_fleeting: bool) -> bool:
+    def is_due(self, key: str, want: Want, now: datetime, is_live_feed: bool) -> bool:
         if (past := self.attempts.get(key)) is None or past.last_at > now:
             return True
-        if past.failures and not is_fleeting:
+        if past.failures and not is_live_feed:
             if past.outcome == "refused" and past.failures == 1:
                 return True  # The hold on the whole source was its wait.
             longest = max(want.retry_after, LONGEST_RETRY_WAIT)

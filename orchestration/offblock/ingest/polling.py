@@ -22,7 +22,7 @@ from offblock.records import pulls
 
 HOLD_AFTER_RATE_LIMIT = timedelta(minutes=15)
 HOLD_AFTER_REFUSAL = timedelta(hours=6)
-LONGEST_FLEETING_RATE_HOLD = timedelta(minutes=5)
+LONGEST_LIVE_FEED_RATE_HOLD = timedelta(minutes=5)
 LONGEST_HOLD = timedelta(days=2)
 # After so many requests in a row with no answer, the other pulls wait for the next round.
 MOST_UNANSWERED = 6
@@ -46,7 +46,7 @@ def _key(airport: str, want: Want) -> str:
 
 
 def longest_silence(period: timedelta) -> timedelta:
-    """Between complete pulls. Any longer is a gap."""
+    """The longest time between two complete pulls that does not count as a gap."""
     return period + max(min(2 * period, timedelta(hours=3)), timedelta(minutes=4))
 
 
@@ -58,17 +58,17 @@ def poll(
     source: Source, seconds: float = math.inf, say: Callable[[str], None] = lambda message: None
 ) -> list[Result]:
     """Pull what is due, starting nothing after `seconds`. If another process is at it, leave it."""
-    if source.service.is_fleeting:
+    if source.service.is_live_feed:
         seconds = max(seconds, ROUND_SECONDS)
     try:
-        with holding(source, wait_seconds=0) as (state, session):
+        with locked_session(source, wait_seconds=0) as (state, session):
             return list(_due_pulls(source, state, session, time.monotonic() + seconds, say))
     except Timeout:
         return []
 
 
 @contextmanager
-def holding(source: Source, wait_seconds: float) -> Iterator[tuple[PollState, Session]]:
+def locked_session(source: Source, wait_seconds: float) -> Iterator[tuple[PollState, Session]]:
     """The source's lock and state, and a session that keeps within its limits."""
     service, options = source.service, source.options
     lock = poll_state.path_of(source.home, source.name).with_suffix(".lock")
@@ -89,23 +89,22 @@ def holding(source: Source, wait_seconds: float) -> Iterator[tuple[PollState, Se
             state.month, state.requests = month, 0
         budget = service.monthly_requests(options)
         allowed = None if budget is None else budget - state.requests
+        session = Session(client, source.airports[0], source.is_simulated, requests_allowed=allowed)
         try:
-            yield (
-                state,
-                Session(client, source.airports[0], source.is_simulated, None, None, allowed),
-            )
+            yield state, session
         finally:
             if client.requests_sent:
                 state.requests += client.requests_sent
                 poll_state.write(source.home, source.name, state)
 
 
-def hold(source: Source, state: PollState, refusal: RefusedError, note: str) -> None:
+def back_off(source: Source, state: PollState, refusal: RefusedError, note: str) -> None:
+    """Leave a source alone after a refusal, for as long as it asks or else for the usual time."""
     state.refusals += 1
     usual = HOLD_AFTER_RATE_LIMIT if refusal.is_rate_limit else HOLD_AFTER_REFUSAL
-    if source.service.is_fleeting:
+    if source.service.is_live_feed:
         # One refusal costs only its own poll. Each repeat doubles the wait.
-        longest = LONGEST_FLEETING_RATE_HOLD if refusal.is_rate_limit else usual
+        longest = LONGEST_LIVE_FEED_RATE_HOLD if refusal.is_rate_limit else usual
         periods = 2 ** min(state.refusals - 1, 12) if state.refusals > 1 else 0
         usual = min(periods * source.service.period(source.options) - poll_state.SLACK, longest)
     seconds = min(refusal.seconds or usual.total_seconds(), LONGEST_HOLD.total_seconds())
@@ -131,15 +130,15 @@ def _due_pulls(
 ) -> Iterator[Result]:
     wants = _wants(source)
     state.attempts = {key: past for key, past in state.attempts.items() if key in wants}
-    is_fleeting = source.service.is_fleeting
-    if is_fleeting:  # Longest unasked first, so that a round cut short starves no airport.
+    is_live_feed = source.service.is_live_feed
+    if is_live_feed:  # Longest unasked first, so that a round cut short starves no airport.
         last = {key: past.last_at.timestamp() for key, past in state.attempts.items()}
         wants = {key: wants[key] for key in sorted(wants, key=lambda key: last.get(key, 0))}
     for key, (airport, want) in wants.items():
         is_offline = session.client.unanswered >= MOST_UNANSWERED
         if is_offline or state.hold_at(clock.now()) or time.monotonic() > deadline:
             return
-        if state.is_due(key, want, clock.now(), is_fleeting):
+        if state.is_due(key, want, clock.now(), is_live_feed):
             say(f"{source.name}: pulling {key}")
             yield _pull(source, state, replace(session, airport=airport), want)
             poll_state.write(source.home, source.name, state)
@@ -159,7 +158,7 @@ def _pull(source: Source, state: PollState, session: Session, want: Want) -> Res
         kinds = {IncompleteError: "partial", NotReadyError: "not_ready", RefusedError: "refused"}
         outcome = next((name for kind, name in kinds.items() if isinstance(error, kind)), "failed")
         if isinstance(error, RefusedError):
-            hold(source, state, error, note)
+            back_off(source, state, error, note)
     if outcome != "refused":
         state.refusals = 0
     is_complete, previous = outcome == "complete", past.complete_at
@@ -167,14 +166,13 @@ def _pull(source: Source, state: PollState, session: Session, want: Want) -> Res
         is_gap = started_at - previous > longest_silence(source.service.period(source.options))
         gap_from_at = previous if is_gap else None
     session.recorder.finish(clock.now(), outcome, note, gap_from_at)
+    is_held = bool(state.hold_at(clock.now()))
     state.attempts[_key(airport, want)] = Attempts(
         last_at=started_at,
         outcome=outcome,
         note=note,
         complete_at=started_at if is_complete else past.complete_at,
         failures=0 if is_complete else past.failures + 1,
-        is_excused=outcome == "refused"
-        and state.is_rate_limited
-        and not state.hold_at(clock.now()),
+        is_excused=outcome == "refused" and state.is_rate_limited and not is_held,
     )
     return Result(source.name, airport, want.subject, outcome, note)

@@ -30,8 +30,8 @@ def batches(home: Home) -> list[Batch]:
         return []
     from offblock.ingest import config
 
-    void, section = rewinds.pull_ids(home), config.read(home)
-    return [_batch(*period, void, section) for period in periods]
+    rewound, section = rewinds.pull_ids(home), config.read(home)
+    return [_batch(*period, rewound, section) for period in periods]
 
 
 def tidy(home: Home, now: datetime) -> None:
@@ -48,7 +48,7 @@ def _batch(
     paths: Sequence[Path],
     ends_at: datetime,
     is_simulated: bool,
-    void: set[str],
+    rewound: set[str],
     section: Any,
 ) -> Batch:
     from offblock.ingest.sources import all_services
@@ -58,26 +58,26 @@ def _batch(
         for name, service in all_services().items()
         for option in service.reading_options(getattr(section, name))
     )
-    void = {each for each in void if each.startswith(period.replace("-", ""))}
+    rewound = {each for each in rewound if each.startswith(period.replace("-", ""))}
     sizes = ((path.name, path.stat().st_size) for path in paths)
-    content = code_version.digest(is_simulated, *sizes, *sorted(void), *reading)
+    content = code_version.digest(is_simulated, *sizes, *sorted(rewound), *reading)
     return Batch(
         f"pulls-{period}-{content[:8]}",
         "pulls",
         ends_at + pulls.LONGEST_PULL,
-        partial(_parse, paths, void, section),
+        partial(_parse, paths, rewound, section),
         is_live=True,
         is_simulated=is_simulated,
     )
 
 
-def _parse(paths: Sequence[Path], void: set[str], section: Any, out: RawWriter) -> None:
+def _parse(paths: Sequence[Path], rewound: set[str], section: Any, out: RawWriter) -> None:
     from offblock.ingest.sources import all_services
 
     services, tables = all_services(), defaultdict[str, list[rows.Row]](list)
     memory = defaultdict[str, dict[object, object]](dict)
     for pull in (pull for path in paths for pull in pulls.read_file(path)):
-        if pull.pull_id in void:
+        if pull.pull_id in rewound:
             continue
         attempt = asdict(replace(pull, replies=())) | {"replies": len(pull.replies)}
         service, seen = services[pull.source], memory[f"{pull.source} {pull.airport}"]

@@ -55,7 +55,7 @@ def known(points: Iterable[tuple[float, float | None]]) -> list[Point]:
 
 
 def axis(values: Iterable[float], label: Callable[[float], str] = "{:z,g}".format) -> Axis:
-    """Covers the values, with a few round ticks."""
+    """An axis that covers the values, with a few round ticks."""
     listed = list(values) or [0]
     low, high = min(listed), max(listed)
     if math.isclose(low, high, abs_tol=1e-9):
@@ -71,7 +71,7 @@ def shares(values: Iterable[float]) -> Axis:
 
 
 def days(dates: Sequence[date]) -> Axis:
-    """For points placed by `date.toordinal`."""
+    """An axis of dates, for points placed by `date.toordinal`."""
     first, last = min(dates).toordinal(), max(dates).toordinal()
     shown = map(date.fromordinal, range(first, last + 1, (last - first) // 4 + 1))
     style = "{0:%b %Y}" if last - first > 150 else "{0.day} {0:%b}"

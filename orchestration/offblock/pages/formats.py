@@ -35,7 +35,7 @@ def percent(share: float | None, digits: int = 0) -> str:
 
 
 def chance(value: float | None) -> str:
-    """No forecast is certain, so none is rounded to 0% or 100%."""
+    """A probability as a percentage. No forecast is certain, so none shows as 0% or 100%."""
     return {"0%": "<1%", "100%": ">99%"}.get(percent(value), percent(value))
 
 
@@ -76,7 +76,7 @@ def city(code: str) -> str:
 
 
 def cities(route: str | None) -> str:
-    """`IST-ESB` is Istanbul to Ankara. Empty unless a code is known."""
+    """A route in words: `IST-ESB` is Istanbul to Ankara. Empty unless a code is known."""
     codes = (route or "").split("-")
     return " to ".join(city(code) or code for code in codes) if any(map(city, codes)) else ""
 
@@ -88,5 +88,5 @@ def prose(message: str | None) -> Markup:
 
 FILTERS = (
     *(task, words, percent, chance, number, signed, count),
-    *(day, instant, span, city, cities, prose),
+    *(day, instant, city, cities, prose),
 )

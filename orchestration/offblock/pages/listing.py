@@ -22,7 +22,7 @@ class Page:
 
 
 def page_of(rows: list[Row], number: int) -> Page:
-    """A list shrinks under a page that is left open, so a number past its end means the last."""
+    """One page of the rows. A list can shrink, so a number past its end means the last page."""
     last = max(1, -(-len(rows) // PAGE_ROWS))
     number = min(number, last)
     return Page(rows[(number - 1) * PAGE_ROWS : number * PAGE_ROWS], number, last, len(rows))
@@ -53,7 +53,7 @@ def _fit(search: str, texts: Sequence[str | None]) -> int:
 
 
 def _term_fit(term: list[str], have: list[list[str]]) -> int:
-    """A term may run a text's words together, as `B6116` does, or have its parts anywhere."""
+    """How well one term fits. It may run a text's words together, as `B6116` does."""
     together = min((_spells("".join(term), words) for words in have), default=NO_FIT)
     every = [word for words in have for word in words]
     apart = max(min((_spells(part, [word]) for word in every), default=NO_FIT) for part in term)

@@ -43,7 +43,7 @@ def as_json(content: Row, status: int = 200) -> Response:
 
 
 def json_rows(rows: Sequence[Row], key: str) -> list[Row]:
-    """The key is a 64-bit hash, which JavaScript would round, so it goes as text."""
+    """Rows for JSON, with NaN as null and the key as text, since JavaScript would round it."""
     return [
         {name: None if formats.is_missing(value) else value for name, value in row.items()}
         | {key: str(row[key])}

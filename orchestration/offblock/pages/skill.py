@@ -1,4 +1,4 @@
-"""What the products' records of skill share."""
+"""The reliability curve and the thresholds that the products' scoreboards share."""
 
 from offblock.pages import charts
 from offblock.pages.charts import Chart, Series

@@ -32,7 +32,7 @@ def of(
     as_of: datetime | None = None,
     cadence: tuple[timedelta, str] = NIGHTLY,
 ) -> Standing:
-    """With no task, the page is about all of them, and as old as the oldest."""
+    """The standing of a task's page. With no task it covers all, and is as old as the oldest."""
     builds = [build for name, build in visit.builds.items() if task in (None, name)]
     live = [build for build in builds if build["status"] != "skipped"]
     times = [(task and build["scores_as_of_at"]) or build["as_of_at"] for build in live or builds]
@@ -51,7 +51,7 @@ def of(
 
 
 def _problems(visit: Visit, task: str | None) -> list[str]:
-    """From the ledger, which knows of a failure even if nothing more could be published."""
+    """A warning for each failed task. The ledger has those that could publish nothing, too."""
     try:
         standing = ledger.standing(visit.home)
     except OffblockError as error:

@@ -1,4 +1,4 @@
-"""One request: its question, and one version of the published database to answer it from."""
+"""One request to a page: its query string, and one version of the published database."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -54,7 +54,7 @@ class Visit:
 
     @property
     def given(self) -> dict[str, str]:
-        """A form sends its empty fields too, and they mean nothing."""
+        """The query's parameters, without the empty fields that a form also sends."""
         return {name: value for name, value in self.request.query_params.items() if value.strip()}
 
     def ask(self, question: type[Q]) -> Q:

@@ -39,7 +39,7 @@ class Result(BaseModel, frozen=True):
         return self.status in ("failed", "degraded")
 
     def after(self, earlier: "Result | None") -> "Result":
-        """What stands. Building the marts mends nothing that was wrong with the scores."""
+        """The task's state, given its earlier one. A build does not clear a fault in the scores."""
         if not (earlier and earlier.is_problem and earlier.with_scores) or self.with_scores:
             return self
         return self.model_copy(update={"with_scores": True}) if self.is_problem else earlier
@@ -71,7 +71,7 @@ class Entry(BaseModel):
         return self.earlier | own
 
     def with_result(self, task: str, result: Result) -> "Entry":
-        """The first failure of a task in a run is its result, whatever follows."""
+        """Add a task's result, unless it has failed already in this run."""
         has_failed = task in self.tasks and self.tasks[task].status == "failed"
         return (
             self if has_failed else self.model_copy(update={"tasks": self.tasks | {task: result}})
@@ -82,7 +82,7 @@ class Entry(BaseModel):
         return self.model_copy(update={"seconds": self.seconds | {task: own}})
 
     def interrupted(self) -> "Entry":
-        """As it stands if its process has died."""
+        """The entry as it stands if its process has died: the unfinished tasks have failed."""
         unfinished = {
             task: Result(status="failed", note=INTERRUPTED, as_of=self.as_of, with_scores=scores)
             for task, scores in self.planned.items()
@@ -96,24 +96,21 @@ class Entry(BaseModel):
 
 
 def recent(home: Home, limit: int = 50) -> list[Entry]:
-    """Newest first."""
-    paths = sorted(folder(home).glob("[0-9]*.json"), reverse=True)[:limit]
-    return [Entry(**store.read_json(path)) for path in paths]
+    """The latest entries, newest first."""
+    return [_read(path) for path in _newest_first(home)[:limit]]
 
 
 def last_night(home: Home) -> Entry | None:
-    paths = sorted(folder(home).glob("[0-9]*.json"), reverse=True)
-    entries = (Entry(**store.read_json(path)) for path in paths)
-    return next((entry for entry in entries if entry.is_night), None)
+    return next((entry for entry in map(_read, _newest_first(home)) if entry.is_night), None)
 
 
 def find(home: Home, run_id: str) -> Entry | None:
     path = next(folder(home).glob(f"[0-9]*-{run_id}.json"), None)
-    return Entry(**store.read_json(path)) if path else None
+    return _read(path) if path else None
 
 
 def has_died(home: Home, entry: Entry) -> bool:
-    """Of the newest entry, for a reader that does not hold the writer lock."""
+    """Whether the newest entry's run was killed. For a reader without the writer lock."""
     return not entry.finished_at and not lock.holder(home)
 
 
@@ -126,27 +123,35 @@ def standing(home: Home) -> dict[str, Result]:
 
 def begin(home: Home, entry: Entry, tasks: Collection[str]) -> None:
     """Open an entry. The caller holds the writer lock. Tasks that no longer exist are dropped."""
-    paths = sorted(folder(home).glob("[0-9]*.json"))
+    paths = _newest_first(home)
     for last in recent(home, 1):
         before = (last if last.finished_at else last.interrupted()).standing
         entry.earlier = {task: result for task, result in before.items() if task in tasks}
     # The newest entry must sort last, even if the clock was set back.
     stamp = f"{clock.now():%Y%m%dT%H%M%S%f}"
-    if paths and stamp <= (newest := paths[-1].name.partition("-")[0]):
+    if paths and stamp <= (newest := paths[0].name.partition("-")[0]):
         day, _, time = newest.partition("T")
         stamp = f"{day}T{int(time) + 1:012d}"
     store.write_json(folder(home) / f"{stamp}-{entry.run_id}.json", entry.model_dump())
 
 
 def update(home: Home, run_id: str, change: Callable[[Entry], Entry]) -> None:
-    """Steps on a cluster's workers write to the same entry, hence the lock."""
+    """Change an entry, under a lock, since a cluster's workers write to the same one."""
     for path in folder(home).glob(f"[0-9]*-{run_id}.json"):
         with FileLock(folder(home) / ".lock"):
-            store.write_json(path, change(Entry(**store.read_json(path))).model_dump())
+            store.write_json(path, change(_read(path)).model_dump())
 
 
 def folder(home: Home) -> Path:
     return home.logs / "runs"
+
+
+def _newest_first(home: Home) -> list[Path]:
+    return sorted(folder(home).glob("[0-9]*.json"), reverse=True)
+
+
+def _read(path: Path) -> Entry:
+    return Entry(**store.read_json(path))
 
 
 def is_bookings_only(statuses: Mapping[str, str]) -> bool:

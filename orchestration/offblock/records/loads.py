@@ -143,7 +143,7 @@ def _folder(home: Home, load_id: int) -> Path:
 
 
 def _read(folder: Path) -> Load:
-    """Once a load is retracted, no damage to it matters."""
+    """Read a load's record. Damage to it is an error only until the load is retracted."""
     retracted_at = None
     if (retraction := folder / "retracted.json").exists():
         try:

@@ -29,7 +29,10 @@ IF_AHEAD = (
 
 @dataclass(frozen=True)
 class Issue:
-    """`issue_id` is the as-of time and a serial number, so it sorts in order of issue."""
+    """One file of predictions.
+
+    Its id is the as-of time and a serial number, so ids sort by issue.
+    """
 
     issue_id: str
     path: Path
@@ -49,21 +52,21 @@ class Issue:
         return notes
 
     def written_at(self) -> datetime:
-        """By the clock, whatever the as-of time. A file that does not say was written at that."""
+        """When the file was written, by the clock. If it does not say, its as-of time."""
         noted = self.notes().get(b"written_at")
         return datetime.fromisoformat(noted.decode()) if noted else self.as_of
 
     def retracted(self) -> list[int]:
-        """The loads that were retracted already."""
+        """The loads that had been retracted when it was issued."""
         return list(json.loads(self.notes().get(b"retracted", "[]")))
 
 
 def issues(home: Home, task: str = "*", after: str = "") -> list[Issue]:
-    """In order of issue, from the first whose id follows `after`."""
+    """The issues after the id `after`, in order, without those that were rewound."""
     months = [folder for folder in _months(home, task) if folder.name.replace("-", "") >= after[:6]]
     found = (Issue(path.stem, path) for folder in months for path in folder.glob("[0-9]*.parquet"))
-    void = rewinds.issues(home)
-    wanted = (each for each in found if each.issue_id > after and each.path not in void)
+    rewound = rewinds.issues(home)
+    wanted = (each for each in found if each.issue_id > after and each.path not in rewound)
     return sorted(wanted, key=lambda each: each.issue_id)
 
 
@@ -95,7 +98,10 @@ def issue(home: Home, task: str, as_of: datetime, rows: "pd.DataFrame") -> Issue
 
 
 def require_may_issue(home: Home, as_of: datetime) -> None:
-    """Predictions only move forward, so one from the future would stop every night until then."""
+    """Refuse a time before the last issue, or one in the future if the home runs by the clock.
+
+    Predictions only move forward, so one from the future would stop every night until then.
+    """
     require_forward(home, as_of)
     if as_of > clock.now() + clock.SLACK and runs_by_the_clock(home):
         raise OffblockError(
@@ -105,7 +111,7 @@ def require_may_issue(home: Home, as_of: datetime) -> None:
 
 
 def require_may_publish(home: Home, as_of: datetime) -> None:
-    """A home that is in service never goes back: its marts would lose all that came since."""
+    """Refuse to take a home in service back in time, which would drop all that came since."""
     is_collecting = any(pulls.root(home, simulated).exists() for simulated in (False, True))
     if is_collecting or any(map(_is_timely, issues(home, after=f"{as_of:%Y%m}")[-1:])):
         require_forward(home, as_of)
@@ -117,7 +123,10 @@ def require_may_publish(home: Home, as_of: datetime) -> None:
 
 
 def runs_by_the_clock(home: Home) -> bool:
-    """The records show it too, so that a home restored from them alone is guarded."""
+    """Whether the home is in live use, and not only run at given as-of times.
+
+    The records are asked as well as the ledger, so that a home restored from them alone is guarded.
+    """
     return (
         not all(entry.is_as_of_given for entry in ledger.recent(home))
         or pulls.root(home, is_simulated=False).exists()

@@ -56,9 +56,8 @@ class Recorder:
     def __init__(self, folder: Path, source: str, airport: str, subject: str, at: datetime) -> None:
         day = folder / f"{at:%Y-%m-%d}"
         day.mkdir(parents=True, exist_ok=True)
-        self.path = day / f"{at:%Y%m%dT%H%M%S%f}-{source}-{airport}-{subject}{SUFFIX}".replace(
-            " ", "-"
-        )
+        pull_id = f"{at:%Y%m%dT%H%M%S%f}-{source}-{airport}-{subject}".replace(" ", "-")
+        self.path = day / f"{pull_id}{SUFFIX}"
         head = {"source": source, "airport": airport, "subject": subject, "started_at": at}
         self._append({"format": store.FORMAT, **head})
 

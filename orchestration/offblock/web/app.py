@@ -89,7 +89,7 @@ def create(home: Home, now: Callable[[], datetime] = clock.now) -> Starlette:
 
 
 def _open(home: Home) -> Connection:
-    """A connection per request: each sees one whole version, and the next sees the newest."""
+    """Connect for one request, which thus sees one whole version, and the newest."""
     try:
         return open_published(home)
     except OffblockError as error:

@@ -26,13 +26,13 @@ class Holder(NamedTuple):
 
 
 def name(code: str, day: date = date.max) -> str | None:
-    """Of the airline that had an IATA or ICAO code on that day."""
+    """The name of the airline that had an IATA or ICAO code on that day."""
     return next((each.name for each in holders().get(code, ()) if day <= each.until_date), None)
 
 
 @cache
 def holders() -> dict[str, list[Holder]]:
-    """By code, oldest first."""
+    """The airlines that have had each code, oldest first."""
     listed = defaultdict[str, list[Holder]](list)
     for row in _read("airlines.csv"):
         for code in filter(None, (row["iata"], row["icao"])):

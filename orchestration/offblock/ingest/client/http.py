@@ -1,4 +1,4 @@
-"""HTTP with manners: timeouts, bounded retries, a pause between requests and a size limit.
+"""An HTTP client with timeouts, bounded retries, a pause between requests and a size limit.
 
 An address can hold a key, so no error or log line made here ever shows its query.
 """
@@ -60,13 +60,16 @@ class _ServerError(Exception):
 
 
 def locate_bundle(home: Home, setting: Path | None) -> Path | None:
-    """A relative `ca_bundle` is in the home, wherever the command was started."""
+    """The path of a `ca_bundle`. A relative one is in the home, wherever the command started."""
     return setting and home.root / os.path.expanduser(setting)  # noqa: PTH111  (it never raises)
 
 
 @cache
 def _trust(ca_bundle: Path | None) -> ssl.SSLContext:
-    """Kept, because loading certificates costs more than a poll."""
+    """The TLS context for a bundle.
+
+    It is cached, since loading certificates costs more than a poll.
+    """
     if not ca_bundle:
         return httpx.create_ssl_context()
     try:

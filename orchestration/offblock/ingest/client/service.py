@@ -17,7 +17,7 @@ from offblock.records.pulls import StoredPull
 if TYPE_CHECKING:
     from offblock.ingest.client.session import Session
 
-# The requests of one round of a fleeting source are spread over at most this long.
+# The requests of one round of a live feed are spread over at most this long.
 ROUND_SECONDS = 30
 
 
@@ -42,7 +42,7 @@ def is_loopback(url: str) -> bool:
 
 
 def require_tls(url: str) -> str:
-    """For an address that a secret is sent to."""
+    """Refuse an address that would carry a secret in the clear."""
     if urlsplit(url).scheme != "https" and not is_loopback(url):
         raise ValueError("must be https, because a secret is sent to it")
     return url
@@ -81,11 +81,11 @@ class Service(Generic[S]):
     """The environment variables that it needs."""
     only_airport: str | None = None
     attempts = 3
-    is_fleeting = False
+    is_live_feed = False
     """What a poll misses is never served again, so a failure puts off no later poll."""
 
     def pause_seconds(self, options: S, airports: int) -> float:
-        """Between requests."""
+        """How long to wait between two requests."""
         return 1
 
     def period(self, options: S) -> timedelta:
@@ -93,7 +93,7 @@ class Service(Generic[S]):
         raise NotImplementedError
 
     def wanted(self, options: S, airport: Airport, now: datetime) -> Iterator[Want]:
-        """All that is worth having now, the most urgent first."""
+        """The pulls that should exist by now, the most urgent first."""
         raise NotImplementedError
 
     def fetch(self, session: "Session", options: S, want: Want) -> None:
@@ -105,7 +105,7 @@ class Service(Generic[S]):
         raise NotImplementedError
 
     def reading_options(self, options: S) -> list[object]:
-        """Those that `rows` depends on. Stored replies are read again when they change."""
+        """The settings that `rows` depends on. Stored replies are read again if they change."""
         return []
 
     def probe(self, session: "Session", options: S) -> list[str]:

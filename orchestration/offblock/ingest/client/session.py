@@ -87,7 +87,7 @@ class Session:
             self.recorder.reply(clock.now(), request, status, blanked)
 
     def redact(self, text: str) -> str:
-        """Fit to keep or show: with no secret, and no half character that a reply spelled."""
+        """The text without secrets or lone surrogates, so that it can be stored or shown."""
         for value in self.secrets.values():
             text = text.replace(value, "REDACTED").replace(quote_plus(value), "REDACTED")
         return text.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""A callsign names its airline by ICAO code, and a flight board by IATA code."""
+"""Reads callsigns, which name an airline by its ICAO code where boards use the IATA code."""
 
 import re
 
@@ -9,7 +9,7 @@ CORRECTIONS = {"CPN": "IV", "LWA": "YL", "MNE": "4O", "SEH": "GQ"}
 
 
 def normalise(callsign: str | None) -> str | None:
-    """`THY0012 ` is `THY12`."""
+    """A callsign without padding or leading zeros: `THY0012 ` is `THY12`."""
     return re.sub(r"^([A-Z]{3})0+(?=\d)", r"\1", (callsign or "").strip().upper()) or None
 
 

@@ -1,4 +1,4 @@
-"""Finds the rows of a load that share a key but differ. They are no repeats of one another."""
+"""Finds the rows of a load that share a key but differ, and keeps one row for each key."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -32,7 +32,10 @@ class Key(NamedTuple):
 
 
 def settle(out: RawWriter, table: Tabular, name: str, key: Key) -> None:
-    """Compare all that the load has put into the raw table `name`, of which `table` came last."""
+    """Set aside or note the colliding rows, and object to the file if there are many.
+
+    It compares all that the load has put into the raw table `name`, of which `table` came last.
+    """
     parts = [part for part in out.parts if part.table == name and part.rows]
     if not parts:
         return

@@ -89,7 +89,11 @@ def _limit(name: str, size: int) -> None:
 def _decoded(
     name: str, stream: IO[bytes], encoding: str | None, remarks: list[str]
 ) -> Iterator[str]:
-    """ASCII reads the same in every code page, so the first chunk with more in it decides."""
+    """Decode a stream in chunks.
+
+    ASCII reads the same in every code page, so the encoding is judged from the first chunk that has
+    anything else.
+    """
     line_ends, decoder, size = io.IncrementalNewlineDecoder(None, translate=True), None, 0
     while chunk := stream.read(CHUNK_BYTES):
         _limit(name, size := size + len(chunk))

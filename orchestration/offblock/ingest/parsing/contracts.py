@@ -49,7 +49,7 @@ C = TypeVar("C", bound=Contract)
 
 
 def parse(model: type[C], body: str | bytes) -> C:
-    """An envelope. A reply that lacks it is a failure, never an empty list."""
+    """Validate a reply's envelope. A reply that lacks it is a failure, never an empty list."""
     try:
         return model.model_validate(load(body))
     except ValidationError as error:
@@ -81,7 +81,7 @@ def valid(model: type[C], entries: Iterable[Any], aside: list[Row]) -> Iterator[
 
 
 def require_mostly_valid(model: type[C], entries: Sequence[Any]) -> list[C]:
-    """The entries that fit. A few odd ones are normal. Many mean that the service has changed."""
+    """The entries that fit. Raises if over a tenth do not, as when the service has changed."""
     aside: list[Row] = []
     found = list(valid(model, entries, aside))
     if len(aside) > len(entries) / 10:
@@ -107,7 +107,7 @@ def differences(model: type[Contract], entries: Sequence[Any], always: Iterable[
 
 
 def split_flight(designator: str | None) -> tuple[str | None, str | None]:
-    """`TK0012` is carrier TK, number 12."""
+    """The carrier and number of a designator: `TK0012` is TK and 12."""
     match = FLIGHT.fullmatch((designator or "").upper())
     return (match[1], match[2]) if match else (None, None)
 

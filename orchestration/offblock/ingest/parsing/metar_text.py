@@ -89,7 +89,7 @@ def decode(text: str, near: datetime | None) -> Row:
 
 
 def _in_order(body: str) -> str:
-    """A group of no known kind stays behind the one that it followed."""
+    """Sort a report's groups into the standard order. An unknown one stays behind its neighbour."""
     place, placed = -1, []
     for group in re.findall(r"\b\d \d/\d+SM\b|\S+", body):
         place = next((i for i, kind in enumerate(GROUP_ORDER) if kind.fullmatch(group)), place)
@@ -98,7 +98,7 @@ def _in_order(body: str) -> str:
 
 
 def _has_ceiling(report: Any) -> bool | None:
-    """`VV///` and `OVC///` are ceilings of unknown height. Null if the sky was not observed."""
+    """Whether there is a ceiling, even of unknown height. None if the sky was not observed."""
     covers = {cover for cover, *_ in report.sky if cover.strip("/")}
     return not covers.isdisjoint(CEILING_COVERS) if covers or "CAVOK" in report.code else None
 

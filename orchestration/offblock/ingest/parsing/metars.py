@@ -31,7 +31,7 @@ BARE_CLOCK = re.compile(r"\d\d?:\d\d[\d:.]* ?([A-Za-z]*|[-+]\d\d:?\d\d)")
 
 
 def row(text: object, observed: object, issued: object = None, zone: tzinfo = UTC) -> Row:
-    """A report with the times that stood beside it. One with no offset is in `zone`."""
+    """Decode a report, given the times that stood beside it. One with no offset is in `zone`."""
     report = str(text or "")
     issued_at = _fitting(issued, report, days_before=26, zone=zone)
     near = _fitting(observed, report, days_before=1, zone=zone) or (None if observed else issued_at)
@@ -52,7 +52,7 @@ def from_json(name: str, text: str) -> list[Row]:
 
 
 def _properties(entry: object) -> dict[str, Any]:
-    """GeoJSON wraps a report. Anything that is no report stays, to be set aside."""
+    """An entry's fields, out of any GeoJSON wrapper. One that is no report will be set aside."""
     inner = entry.get("properties", entry) if isinstance(entry, dict) else None
     return inner if isinstance(inner, dict) else {"rawOb": json.dumps(entry)}
 
@@ -128,7 +128,7 @@ def _day_by_name(name: str, heading: re.Match[str]) -> datetime:
 
 
 def _unwrapped(lines: Iterable[str]) -> Iterator[str]:
-    """Bulletins indent the rest of a long report, and end each with `=`."""
+    """Each report on one line. Bulletins indent the rest of a long one, and end each with `=`."""
     pending = ""
     for line in lines:
         if line[:1].isspace() and not metar_text.HEADING.search(line.upper()):

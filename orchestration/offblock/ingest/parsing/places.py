@@ -78,7 +78,10 @@ def _periods(code: str) -> Iterator[tuple[Any, ...]]:
 
 
 def _by_icao(periods: dict[str, list[tuple[Any, ...]]]) -> Iterator[tuple[Any, ...]]:
-    """An ICAO code's periods, one after another. Of two that end together, the listed one stays."""
+    """The rows for the ICAO codes, whose periods must not overlap.
+
+    Of two airports that had a code until the same date, the one in today's list is kept.
+    """
     found = defaultdict[str, dict[date, tuple[Any, ...]]](dict)
     for airport in sorted(airports.by_iata().values(), key=lambda each: each.is_unlisted):
         for _, until, code, icao, zone, first, last in periods[airport.iata]:
@@ -94,7 +97,7 @@ def _by_icao(periods: dict[str, list[tuple[Any, ...]]]) -> Iterator[tuple[Any, .
 
 
 def _codes_by_id() -> dict[str, str]:
-    """Of the codes that an id has had, the one with the most traffic."""
+    """The IATA code for each of BTS's ids. Of several, it is the one with the most traffic."""
     histories = airports.histories()
     with files(__package__).joinpath(BTS_IDS).open(encoding="utf-8") as stream:
         pairs = [(id_, code) for id_, code in csv.reader(stream) if code in histories]

@@ -17,12 +17,12 @@ def set_aside(problem: str, row: object) -> Row:
 
 
 def write(out: RawWriter, table: str, rows: Sequence[Row]) -> None:
-    """A row with a value that its column cannot hold is set aside."""
+    """Store rows in a raw table. One with a value that its column cannot hold is set aside."""
     _store(out, table, _store_what_fits(out, table, rows))
 
 
 def _store_what_fits(out: RawWriter, table: str, rows: Sequence[Row]) -> list[Row]:
-    """Returns the others, which it finds by halving."""
+    """Store the rows that fit, and return the others, which it finds by bisection."""
     try:
         _store(out, table, rows)
     except (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError, duckdb.ConversionException):
@@ -45,5 +45,5 @@ def _store(out: RawWriter, table: str, rows: Sequence[Row]) -> None:
 
 
 def _clean(value: object) -> object:
-    """JSON can spell half a character, which UTF-8 cannot hold."""
+    """Replace any lone surrogate, which JSON can spell and UTF-8 cannot hold."""
     return value.encode(errors="replace").decode() if isinstance(value, str) else value

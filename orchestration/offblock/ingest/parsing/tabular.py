@@ -110,7 +110,7 @@ class Tabular:
 
 @dataclass(frozen=True)
 class Desk:
-    """Where to open a table that is only read, and not loaded."""
+    """Stands in for a `RawWriter`, to open a table that is only read and not loaded."""
 
     con: Connection
     scratch: Path

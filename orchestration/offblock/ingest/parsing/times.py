@@ -32,7 +32,7 @@ class Times:
     """The columns with cells that name no day."""
 
     def day(self, column: str) -> str:
-        """The date as it is written, in whatever zone that is."""
+        """SQL for a column's date as it is written, in whatever zone that is."""
         return f"try_cast(regexp_extract({self._iso(column)}, '^[-/.\\d]+') as date)"
 
     def instant(
@@ -44,7 +44,10 @@ class Times:
         *,
         is_actual: bool = True,
     ) -> str:
-        """A clock alone is on `day`, or else is the first such time from `earliest` on."""
+        """SQL for a column's instant.
+
+        A bare clock is put on `day`, or else is the first such time from `earliest` on.
+        """
         zone = own_zone if self.zone == LOCAL else self.zone and literal(self.zone)
         if column not in self.table.columns:
             return "null::timestamptz"

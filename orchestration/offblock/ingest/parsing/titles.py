@@ -60,7 +60,10 @@ class NoHeaderError(OffblockError):
 
 
 def bare(title: str) -> str:
-    """Without case, accents, punctuation or a unit in brackets, which R turns into points."""
+    """A title in the form that is compared: without case, accents, punctuation or a unit.
+
+    A unit is in brackets, or between the points that R turns them into.
+    """
     letters = unicodedata.normalize("NFKD", title.replace("\u0131", "i")).casefold()
     return re.sub(rf"^x\.u\.feff\.|[(.]({UNITS})[).]|[\W_]", "", letters)
 
@@ -196,7 +199,7 @@ def split_lines(lines: Sequence[str]) -> list[tuple[int, str, list[str]]]:
 
 
 def _has_row_names(titles: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """R's write.table numbers the rows, in a column that has no title."""
+    """Whether the rows begin with a number that has no title, as R's write.table writes them."""
     rows = [cells for cells in below if cells]
     return (
         all(len(cells) == len(titles) + 1 and cells[0].isdigit() for cells in rows)

@@ -16,7 +16,10 @@ ISO_TIME = r"^(\d{4}[-/.]\d\d?[-/.]\d\d?)[T ]+(\d\d?:\d\d)(:[\d.]+)? ?(Z|UTC|[+-
 
 
 def numbers(table: Tabular, columns: Sequence[str]) -> dict[str, str]:
-    """`number` for each column. If any has a decimal comma, `1.013` is 1013 and `1,013` is not."""
+    """SQL for each column's number.
+
+    If any has a decimal comma, `1.013` is 1013 and `1,013` is not.
+    """
     texts = {name: table.value(name) for name in columns}
     cells = ", ".join(texts.values())
     # Such a comma cannot be one that groups digits.
@@ -61,7 +64,7 @@ def whole(text: str, *, may_group: bool = False) -> str:
 
 
 def _without_spaces(text: str) -> str:
-    """Also without the apostrophes that group digits or mark text, and with a plain minus."""
+    """A number without spaces or apostrophes, and with a plain minus sign."""
     return f"translate({text}, '\u2212 \u00a0\u202f''\u2019', '-')"
 
 
@@ -71,7 +74,7 @@ def flag(text: str) -> str:
 
 
 def is_clock(hhmm: str) -> str:
-    """Some old files run on past 2400."""
+    """Whether a number is a time of day as hhmm. Some old files run on past 2400."""
     return f"({hhmm} between 0 and 2959 and {hhmm} % 100 < 60)"
 
 
@@ -99,13 +102,13 @@ def instant(text: str, zone: str | None = None) -> str:
 
 
 def flight_number(text: str) -> str:
-    """`0012` and `12.0` are flight 12. A letter suffix stays."""
+    """A flight number without padding: `0012` and `12.0` are 12. A letter suffix stays."""
     digits = whole(text, may_group=True)
     return f"coalesce({digits}::varchar, nullif(upper(ltrim(trim({text}), '0')), ''))"
 
 
 def flight_numbers(table: Tabular, column: str) -> str:
-    """`1.000` is flight 1000, unless the column writes other numbers like `12.000`."""
+    """`flight_number` for a column. `1.000` is 1000, unless others are written like `12.000`."""
     text = table.value(column)
     sample = f"select {text} as cell from source limit {SAMPLED_ROWS}"
     has_decimals = f"select bool_or(regexp_full_match(cell, '\\d\\d+\\.000')) from ({sample})"

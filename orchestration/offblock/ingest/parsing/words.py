@@ -27,7 +27,7 @@ STATUSES = {
 
 
 def folded(text: str) -> str:
-    """In lower case and without accents, with Turkish's dotless i as any other."""
+    """The text in lower case and without accents, with Turkish's dotless i as any other."""
     return f"lower(strip_accents(replace(trim({text}), '\u0131', 'i')))"
 
 

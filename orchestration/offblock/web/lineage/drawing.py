@@ -42,7 +42,7 @@ def upstream(graph: Graph, column: str) -> list[str]:
 
 
 def draw(graph: Graph, column: str) -> Drawing:
-    """Only the landmarks: what the column reads, the facts behind that, and their raw columns."""
+    """Lay out what the column reads, the facts behind that, and their raw columns."""
     lanes, links = [[column]], list[dict[str, set[str]]]()
     while True:
         step = {each: _landmarks(graph, each, is_first=not links) for each in lanes[-1]}
@@ -53,7 +53,7 @@ def draw(graph: Graph, column: str) -> Drawing:
     height = max(map(_height, lanes))
     placed, x = list[list[Box]](), 1.0
     for lane in reversed(lanes):
-        placed.insert(0, _boxes(lane, x, 1))
+        placed.insert(0, _boxes(lane, x))
         x += placed[0][0].width + GAP
     for step, right, left in zip(links, placed, placed[1:], strict=False):
         starts = {name: y for box in left for name, y in box.rows.items()}
@@ -87,9 +87,9 @@ def _height(lane: list[str]) -> float:
     return len(lane) * ROW + len(set(map(table_of, lane))) * (HEAD + MARGIN + 6)
 
 
-def _boxes(lane: list[str], x: float, y: float) -> list[Box]:
+def _boxes(lane: list[str], x: float) -> list[Box]:
     width = round(24 + LETTER * max(len(part) for each in lane for part in each.rsplit(".", 1)))
-    boxes = []
+    boxes, y = [], 1.0
     for table, columns in groupby(lane, table_of):
         rows = {column: y + HEAD + ROW * (place + 0.5) for place, column in enumerate(columns)}
         boxes.append(Box(table, x, y, width, HEAD + ROW * len(rows) + 6, rows))

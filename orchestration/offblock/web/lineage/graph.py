@@ -54,7 +54,7 @@ class Tracer:
         self._lock = threading.Lock()
 
     def graph(self) -> Graph | None:
-        """None while it is being traced, which the first call starts."""
+        """The lineage, or None while it is being traced, which the first call starts."""
         with self._lock:
             has_ended = self._process is not None and self._process.poll() is not None
             if self._graph is None and self._path.exists():

@@ -84,7 +84,7 @@ class Reader(NamedTuple):
         return NONE.union(*map(self.of, nodes))
 
     def _chosen(self, values: list[exp.Expr | None], conditions: list[exp.Expr | None]) -> Inputs:
-        """A condition that chooses among constants is all that the value is made from."""
+        """The inputs of a choice. Its conditions count only if the values are all constants."""
         own, deciding = self.of_all(values), self.of_all(conditions)
         return own | (weak(deciding) if has_data(own) else deciding)
 

@@ -79,7 +79,7 @@ class _Scope:
                 self.star[name] = self.star.get(name, NONE) | inputs
 
     def _looked_up(self, relation: Relation, join: exp.Join) -> Relation:
-        """What a join looks up depends on the keys that it is looked up by."""
+        """Add a join's keys as weak inputs of the columns that it looks up."""
         both = replace(self, star=relation | self.star)
         keys = both.inputs(join.args.get("on")).union(
             *(both.star[name.name] for name in join.args.get("using") or ())
@@ -108,7 +108,7 @@ class _Scope:
         return NONE if isinstance(node, exp.Columns) else None
 
     def _column(self, parts: list[str]) -> Inputs:
-        """What follows a column's name is a field of a struct."""
+        """The inputs of a dotted name. What follows the column's name is a field of a struct."""
         first = parts[0]
         if len(parts) > 1 and parts[1] in self.sources.get(first, {}):
             return of_field(self.sources[first][parts[1]], parts[2:])
@@ -156,7 +156,7 @@ def _is_spread(item: exp.Expr) -> bool:
 
 
 def _step(step: exp.CTE, tables: dict[str, Relation], outer: _Scope | None) -> Relation:
-    """A recursive one is read as many times as an input could move from column to column."""
+    """The outputs of a CTE. A recursive one is read until its inputs can spread no further."""
 
     def named(query: exp.Expr, known: dict[str, Relation]) -> Relation:
         relation = _query(query, known, outer)
@@ -172,7 +172,7 @@ def _step(step: exp.CTE, tables: dict[str, Relation], outer: _Scope | None) -> R
 
 
 def _with_keys(inputs: Inputs, keys: Inputs) -> Inputs:
-    """The nearest keys are the ones that tell, so they are added only where there are none yet."""
+    """Add the keys as weak inputs, unless it has data or nearer keys already."""
     has_keys = any(each.is_weak and not each.column.startswith(BUILT_IN) for each in inputs)
     of_data = frozenset(key for key in keys if not key.is_weak and has_data(frozenset([key])))
     return inputs if has_keys or has_data(inputs) else inputs | weak(of_data)
@@ -210,7 +210,7 @@ def _query(query: exp.Expr, tables: dict[str, Relation], outer: _Scope | None) -
 
 
 def _grouped(query: exp.Expr, scope: _Scope, aggregates: list[str]) -> Relation:
-    """A count is made from what its rows are grouped by, or failing that, chosen by."""
+    """Give each count the inputs that its rows are grouped by, or failing that, filtered by."""
     keys = scope.inputs(query.args.get("group")) or NONE.union(
         *(inputs for name, inputs in scope.selected.items() if name not in aggregates)
     )

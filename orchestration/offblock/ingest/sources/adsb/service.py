@@ -59,7 +59,7 @@ class Feed(Contract):
 
     @property
     def seconds(self) -> float:
-        """adsb.lol counts milliseconds, and readsb seconds."""
+        """The feed's time in Unix seconds. adsb.lol counts milliseconds, and readsb seconds."""
         return self.now / 1000 if self.now > 1e11 else self.now
 
 
@@ -71,10 +71,10 @@ class Adsb(Service[Settings]):
     table = "adsb_positions"
     settings_model = Settings
     attempts = 1  # The next poll is the retry.
-    is_fleeting = True
+    is_live_feed = True
 
     def pause_seconds(self, options: Settings, airports: int) -> float:
-        """adsb.lol refuses most requests that come a second apart."""
+        """Spread the airports over a round. adsb.lol refuses most requests a second apart."""
         share = min(options.every_seconds, ROUND_SECONDS) / airports
         return min(max(share, 1), LONGEST_PAUSE_SECONDS)
 

@@ -32,7 +32,7 @@ class End(Contract):
 
     @property
     def airport(self) -> str | None:
-        """The IATA code wins, as IST has been seen with the old airport's ICAO code."""
+        """Its IATA code. That beats the ICAO code, which for IST has been the old airport's."""
         return (
             self.iata.upper()
             if self.iata
@@ -151,8 +151,10 @@ def _row(flight: Flight, direction: str) -> Row:
 
 
 def _operators(listed: Sequence[Row]) -> Iterator[Row]:
-    """With no codeshare marked, rows that share a route and every time are one flight, flown by
-    the airline with the most rows."""
+    """Drop the codeshares from a listing that marks none.
+
+    Rows that share a route and every time are one flight, flown by the airline with the most rows.
+    """
     sizes = Counter(row["carrier"] for row in listed)
     twins = defaultdict(list)
     same = ("origin", "destination", "scheduled_departure_local", "scheduled_arrival_local")
@@ -167,7 +169,7 @@ def _operators(listed: Sequence[Row]) -> Iterator[Row]:
 
 
 def _with_ids(listed: list[Row]) -> list[Row]:
-    """The provider's date identifies a flight, with a count for a number flown twice that day."""
+    """Make each `provider_id` unique, by adding to the date a count of that number's flights."""
     counts = Counter[object]()
     for row in sorted(listed, key=lambda row: row["listed_local"]):
         names = ("provider_id", "carrier", "flight_number", "origin", "destination")

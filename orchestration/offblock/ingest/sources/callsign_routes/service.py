@@ -88,7 +88,7 @@ def _own_lines(session: Session, options: Settings) -> tuple[str, datetime]:
 
 
 def _unpacked(body: bytes) -> bytes:
-    """A server that declares the compression has it undone on the way."""
+    """The table's bytes. They come unpacked already if the server declares the compression."""
     if not body.startswith(b"\x1f\x8b"):
         return body
     try:
@@ -101,7 +101,7 @@ def _unpacked(body: bytes) -> bytes:
 
 
 def _made_at(reply: Reply) -> datetime:
-    """A mirror that has stopped goes on serving last season's table."""
+    """When the table last changed. A mirror that has stopped goes on serving last season's."""
     with suppress(KeyError, ValueError):
         stated = parsedate_to_datetime(reply.headers["Last-Modified"])
         return min(stated.replace(tzinfo=stated.tzinfo or UTC), clock.now())

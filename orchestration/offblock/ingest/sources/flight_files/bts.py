@@ -104,6 +104,7 @@ def _write(
 
 
 def _repair(out: RawWriter, typed: Part, layout: bts_repairs.Layout) -> None:
+    """Write the rows marked `REVISED` again, each mended or else set aside."""
     doubtful = f"""select flights.* exclude (batch_id, loaded_at, is_simulated),
             origins.time_zone as origin_zone, ends.time_zone as destination_zone
         from {out.rows_of(typed)} as flights
@@ -118,8 +119,10 @@ def _repair(out: RawWriter, typed: Part, layout: bts_repairs.Layout) -> None:
 
 
 def _cells(table: Tabular) -> dict[str, str]:
-    """SQL for each column's value. A quick test settles nearly every cell, and the rest take the
-    careful way."""
+    """SQL for each column's value.
+
+    A quick test settles nearly every cell, and only the rest go through the slow, general parser.
+    """
     has = table.columns
     cells = {"carrier": _carrier()}
     cells |= {name: places.spelling(name) for name in ("origin", "destination")}
@@ -149,12 +152,13 @@ def _cells(table: Tabular) -> dict[str, str]:
 
 
 def _numbers(table: Tabular) -> list[str]:
-    """The runway's clocks are read only where they stand in for a missing column."""
+    """The numeric columns to read. A runway clock is read only in place of a missing column."""
     spare = {
         "wheels_off_clock": {"taxi_out_minutes", "actual_departure_clock"},
         "wheels_on_clock": {"taxi_in_minutes", "actual_arrival_clock"},
     }
-    return [n for n in NUMBERS if n in table.columns and not spare.get(n, {""}) <= table.columns]
+    unneeded = {name for name, others in spare.items() if others <= table.columns}
+    return [name for name in NUMBERS if name in table.columns - unneeded]
 
 
 def _derived(has: frozenset[str]) -> dict[str, str]:
@@ -175,6 +179,7 @@ def _derived(has: frozenset[str]) -> dict[str, str]:
             lost = "(nullif(read_actual_elapsed_minutes, 0) - read_scheduled_elapsed_minutes)"
             found[f"{end}_delay_minutes"] = f"read_{other}_delay_minutes {sign} {lost}"
         elif {runway, taxi} <= has:
+            # From 1 to 1440, since midnight is written 2400. The 20 days keep the sum positive.
             minutes = f"(({wheels} {sign} read_{taxi} + 28799) % 1440 + 1)"
             found[gate] = f"{minutes} // 60 * 100 + {minutes} % 60"
     return found
@@ -232,12 +237,13 @@ def _is_unread(name: str) -> str:
 
 
 def _carrier() -> str:
-    """`NA` is a carrier, so only an empty cell is missing."""
+    """SQL for the carrier. `NA` is one, so only an empty cell is missing."""
     is_bare = "carrier >= '0' and carrier < '[' and strlen(carrier) = 2"
     return f"upper(if({is_bare}, carrier, nullif(trim(carrier), '')))"
 
 
 def _number(name: str) -> str:
+    """SQL for a flag, clock, distance or number of minutes. `quick_*` is the cell as a double."""
     quick = f"quick_{name}"
     if name.startswith("is_"):
         return (

@@ -21,21 +21,26 @@ PLANNED, TAKEN = "read_scheduled_elapsed_minutes", "read_actual_elapsed_minutes"
 
 
 def minutes(hhmm: str) -> str:
+    """SQL for a clock as minutes after midnight."""
     return f"({hhmm} - {hhmm} // 100 * 40)"
 
 
 def with_spans(query: str) -> str:
-    """Add the columns that `of` needs. Clocks give a delay from 3 hours early to 21 late."""
+    """Add the columns that `of` needs. Clocks give a delay from 3 hours early to 21 late.
+
+    Whole days are added before each `%`, which would keep a negative sign.
+    """
     clocks = ", ".join(f"{minutes(cell)} as {name}" for name, cell in CLOCKS.items())
     return f"""select *,
-            (went_out - due_out + 3060) % 1440 - 180 as clock_departure_delay,
-            (came_in - due_in + 3060) % 1440 - 180 as clock_arrival_delay,
+            (went_out - due_out + 180 + 2880) % 1440 - 180 as clock_departure_delay,
+            (came_in - due_in + 180 + 2880) % 1440 - 180 as clock_arrival_delay,
             (due_in - due_out - january_shift + 4320) % 1440 as january_block,
             (due_in - due_out - july_shift + 4320) % 1440 as july_block
         from (select *, {clocks} from ({query}))"""
 
 
 def of(columns: Set[str]) -> list[str]:
+    """The conditions under which a row needs a closer look, for a file with these columns."""
     delay_out, delay_in = (
         f"coalesce(read_{end}_delay_minutes, clock_{end}_delay)" for end in ("departure", "arrival")
     )

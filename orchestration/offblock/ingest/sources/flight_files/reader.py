@@ -42,7 +42,7 @@ def read(out: RawWriter, path: Path, options: Mapping[str, str]) -> None:
 
 
 def _with_carrier(table: Tabular) -> Tabular:
-    """An airline's own system writes the carrier into the flight number, as in `ZZ 0091`."""
+    """Split the carrier off the flight number, as an airline's own system writes `ZZ 0091`."""
     if "flight_number" not in table.columns or ("carrier" in table.columns and not table.mapped):
         return table
     written = "upper(trim(flight_number))"

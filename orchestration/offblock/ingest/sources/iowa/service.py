@@ -97,7 +97,7 @@ def _ask(session: Session, options: Settings, first: date, end: date) -> str:
 
 
 def _entries(body: str) -> list[dict[str, str]]:
-    """The whole lines. One with no line end was cut, and could pass for a shorter report."""
+    """The reply's whole lines. One that was cut short could pass for a shorter report."""
     table = csv.DictReader(body.split("\n")[:-1], quoting=csv.QUOTE_NONE)
     try:
         if missing := {"valid", "metar"} - set(table.fieldnames or ()):

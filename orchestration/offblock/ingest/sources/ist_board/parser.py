@@ -48,7 +48,7 @@ class Flight(CamelContract):
         return "departure" if self.from_city_code == "IST" else "arrival"
 
     def status(self, mapped: Mapping[str, str]) -> str | None:
-        """By the words that the user has `mapped`, or else by ours. The text beats the code."""
+        """Its status, by the user's `mapped` words or else by ours. The text beats the code."""
         words = [word.lower() for word in (self.remark, self.remark_code) if word]
         readings = (known.get(word) for known in (mapped, STATUS_BY_WORD) for word in words)
         return next(filter(None, readings), None)
@@ -87,9 +87,9 @@ def rows(pull: StoredPull, mapped: Mapping[str, str], memory: dict[object, objec
         age = local(received_at) - (flight.estimated_datetime or flight.scheduled_datetime)
         seen = flight, min(max(age // timedelta(minutes=10), -1), 6)
         is_repeat = listings[flight.flight_number, flight.scheduled_datetime.date()] > 1
-        is_news = memory.get(flight.id) != seen or is_repeat
+        is_changed = memory.get(flight.id) != seen or is_repeat
         memory[flight.id] = seen
-        if is_news and flight.id not in marketed:
+        if is_changed and flight.id not in marketed:
             found.append(_row(flight, flight.status(mapped), pull, received_at))
     return found + aside
 

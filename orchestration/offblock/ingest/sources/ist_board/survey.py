@@ -27,7 +27,7 @@ def statuses(flights: Sequence[Flight], mapped: Mapping[str, str]) -> Iterator[s
 
 
 def labels(departures: Sequence[Flight], mapped: Mapping[str, str]) -> Iterator[str]:
-    """Their day is over, so the waits by which the facts judge a departure have all passed."""
+    """Count the labels that a finished day would give. Every wait for an outcome has passed."""
     counts = Counter(_label(flight, mapped) for flight in departures)
     labelled = counts["late"] + counts["on time"]
     share = f", {counts['late'] / labelled:.1%} of them late" if labelled else ""

@@ -64,7 +64,10 @@ def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
 
 
 def _contradictions(table: Tabular, options: Mapping[str, str]) -> list[tuple[str, str]]:
-    """A station whose zone is unknown contradicts nothing."""
+    """The checks that the year, month, day and hour agree with `time_hour` in some zone.
+
+    A station whose zone is unknown contradicts nothing.
+    """
     named = options.get("time_zone", times.LOCAL)
     zones = ["'UTC'", "own_zone", *([literal(named)] if named != times.LOCAL else [])]
     found, differences = [], dict.fromkeys(zones, "false")
