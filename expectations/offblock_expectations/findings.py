@@ -34,5 +34,10 @@ class Finding:
         return "\n  ".join([heading, *self.detail.splitlines()])
 
 
+def failure_of(findings: Iterable[Finding]) -> str:
+    """The findings that block, in words. Empty if none does."""
+    return "\n".join(str(finding) for finding in findings if finding.blocks)
+
+
 def show_rows(rows: Iterable[Mapping[str, object]]) -> str:
     return "\n".join(", ".join(f"{name}={value}" for name, value in row.items()) for row in rows)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from offblock_expectations.declarations import Column, Table
+from offblock_expectations.findings import Finding, Status
 
 CONTRACTS = {
     "grain": "Keys are present and unique, and values lie in their declared range.",
@@ -42,6 +43,9 @@ class Rule:
             description=self.description,
             severity="warning" if self.warn_only else "critical",
         )
+
+    def finding(self, table: Table, status: Status, detail: str = "") -> Finding:
+        return Finding(table.name, self.contract, self.description, status, detail, file=table.file)
 
 
 def contracts_of(table: Table) -> list[str]:

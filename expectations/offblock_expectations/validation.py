@@ -14,7 +14,7 @@ from great_expectations.data_context.types.base import (
 
 from offblock_expectations import dialect
 from offblock_expectations.declarations import Table
-from offblock_expectations.findings import Finding, Status, show_rows
+from offblock_expectations.findings import Finding, show_rows
 from offblock_expectations.suites import SHOWN_ROWS, Rule, rules_of
 
 
@@ -42,9 +42,9 @@ def validate(
         try:
             # A table asset on a view is pushed down. A query asset would be fetched whole.
             connection.execute(f'create or replace temp view "{table.name}" as {query}')
-            findings += _validate_table(connection, context, source, table)
+            findings += _validate_table(connection, source, table, context if docs_folder else None)
         except Exception as error:
-            findings += [_finding(table, rule, "crashed", str(error)) for rule in rules_of(table)]
+            findings += [rule.finding(table, "crashed", str(error)) for rule in rules_of(table)]
         finally:
             connection.execute(f'drop view if exists temp."{table.name}"')
     if docs_folder:
@@ -56,22 +56,23 @@ def validate(
 
 
 def _validate_table(
-    connection: duckdb.DuckDBPyConnection, context: Any, source: Any, table: Table
+    connection: duckdb.DuckDBPyConnection, source: Any, table: Table, docs_context: Any
 ) -> list[Finding]:
+    """Observed values take queries of their own, so they are kept only for Data Docs."""
     every = rules_of(table)
     rules = {rule.description: rule for rule in every if _applies(connection, table, rule)}
     suite = gx.ExpectationSuite(table.name, [rule.expectation() for rule in rules.values()])
     asset = source.add_table_asset(table.name, table_name=table.name)
     rows = asset.add_batch_definition_whole_table("unpublished rows")
-    definition = gx.ValidationDefinition(
-        name=table.name, data=rows, suite=context.suites.add(suite)
-    )
-    results = context.validation_definitions.add(definition).run(result_format="BASIC").results
-    failed = {result.expectation_config.description for result in results if not result.success}
+    if docs_context:
+        suite = docs_context.suites.add(suite)
+        definition = gx.ValidationDefinition(name=table.name, data=rows, suite=suite)
+        outcome = docs_context.validation_definitions.add(definition).run(result_format="BASIC")
+    else:
+        outcome = rows.get_batch().validate(suite, result_format="BOOLEAN_ONLY")
+    failed = {each.expectation_config.description for each in outcome.results if not each.success}
     return [
-        _explain(table, rule, rows)
-        if rule.description in failed
-        else _finding(table, rule, "passed")
+        _explain(table, rule, rows) if rule.description in failed else rule.finding(table, "passed")
         for rule in every
     ]
 
@@ -96,15 +97,15 @@ def _explain(table: Table, rule: Rule, rows: Any) -> Finding:
     try:
         result = rows.get_batch().validate(rule.expectation(), result_format=wanted)
     except Exception as error:
-        return _finding(table, rule, "crashed", str(error))
+        return rule.finding(table, "crashed", str(error))
     if result.success:
-        return _finding(table, rule, "passed")
+        return rule.finding(table, "passed")
     if not result.result:
         # Great Expectations reports a driver error as one more failed expectation.
         raised = [result.exception_info, *result.exception_info.values()]
         messages = (e.get("exception_message") for e in raised if hasattr(e, "get"))
-        return _finding(table, rule, "crashed", next(filter(None, messages), "no result"))
-    return _finding(table, rule, "warned" if rule.warn_only else "failed", _observed(result.result))
+        return rule.finding(table, "crashed", next(filter(None, messages), "no result"))
+    return rule.finding(table, "warned" if rule.warn_only else "failed", _observed(result.result))
 
 
 def _observed(result: Mapping[str, Any]) -> str:
@@ -119,7 +120,3 @@ def _observed(result: Mapping[str, Any]) -> str:
         share = f"{result['unexpected_count']:,} of {result['element_count']:,} rows"
         return f"{share}\n{show_rows(result.get('partial_unexpected_index_list') or [])}"
     return f"{result['observed_value']:.3g}"
-
-
-def _finding(table: Table, rule: Rule, status: Status, detail: str = "") -> Finding:
-    return Finding(table.name, rule.contract, rule.description, status, detail, file=table.file)

@@ -1,14 +1,17 @@
 """Dagster's instance, left alone for years: dead runs, and history that grows."""
 
+import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from datetime import timedelta
 
 import dagster as dg
 import pytest
 
 from offblock.base import clock
-from offblock.defs import history, instance, liveness
+from offblock.defs import event_log, history, instance, liveness
 
 WAITING_RUN = """
 import sys, dagster as dg
@@ -67,3 +70,23 @@ def test_its_settings_follow_an_upgrade_unless_the_user_took_them_over(home):
         config.write_text(stored)
         instance.prepare(home)
         assert config.read_text() == kept
+
+
+def test_a_flush_puts_a_run_s_events_in_the_file_that_the_ui_watches(dagster, tmp_path):
+    def events_in_the_file(run_id):
+        copy = shutil.copy(event_log.folder(dagster) / f"{run_id}.db", tmp_path)
+        with closing(sqlite3.connect(copy)) as con:
+            return con.execute("select count(*) from event_logs").fetchone()[0]
+
+    @dg.op
+    def work(context):
+        event_log.flush()
+        before = events_in_the_file(context.run_id)
+        context.log.info("Working.")
+        assert events_in_the_file(context.run_id) == before
+        event_log.flush()
+        assert events_in_the_file(context.run_id) == before + 1
+
+    with event_log.kept_open(dagster):
+        result = dg.job(name="nightly")(lambda: work() and None).execute_in_process(None, dagster)
+    assert events_in_the_file(result.run_id) == len(dagster.all_logs(result.run_id))

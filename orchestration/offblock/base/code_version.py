@@ -6,6 +6,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+import offblock_expectations
 import offblock_ml
 
 PACKAGE = Path(__file__).parents[1]
@@ -67,6 +68,12 @@ def of_reference() -> str:
 def of_carriers() -> str:
     folder = PACKAGE / "base" / "carriers"
     return digest(_of_python(folder), *(path.read_bytes() for path in sorted(folder.glob("*.csv"))))
+
+
+@cache
+def of_contracts() -> str:
+    libraries = map(version, ("great-expectations", "duckdb"))
+    return digest(_of_python(Path(offblock_expectations.__file__).parent), *libraries)
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import Any
 import dagster as dg
 
 from offblock.base.errors import OffblockError
+from offblock.defs import event_log
 from offblock.defs.history import forget_old_runs
 from offblock.defs.specs import Specs, key, name_of
 from offblock.products.task import Metadata
@@ -47,6 +48,7 @@ def define(step: Step, specs: Specs, priority: int | None) -> dg.AssetsDefinitio
 def _perform(step: Step, context: Any, assets: frozenset[str]) -> Iterator[Any]:
     run: Run = context.resources.run
     selected = frozenset((name_of(k.asset_key), k.name) for k in context.selected_asset_check_keys)
+    event_log.flush()
     try:
         report = night.perform(run, step, Selection(assets, selected))
     except OffblockError as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 import dagster as dg
 
 from offblock.base import clock, store
+from offblock.defs import event_log
 
 KEEP_RUNS = {"rescore": timedelta(days=2), None: timedelta(days=60)}
 MOST_DELETED_AT_ONCE = 300
@@ -18,9 +19,6 @@ def forget_old_runs(instance: dg.DagsterInstance) -> None:
         for run in instance.get_runs(old, limit=MOST_DELETED_AT_ONCE):
             instance.delete_run(run.run_id)
             # Deleting a run leaves the files that hold its events and its output.
-            root = Path(instance.root_directory)
-            for path in [
-                *root.glob(f"history/runs/{run.run_id}.db*"),
-                root / "storage" / run.run_id,
-            ]:
+            for path in event_log.folder(instance).glob(f"{run.run_id}.db*"):
                 store.remove(path)
+            store.remove(Path(instance.storage_directory(), run.run_id))

@@ -12,7 +12,7 @@ import dagster as dg
 from offblock.base import cluster
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
-from offblock.defs import instance
+from offblock.defs import event_log, instance
 from offblock.records import ledger
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -43,10 +43,6 @@ def launch(
     say: Callable[[str], None] = lambda message: None,
 ) -> Launched:
     """Run `nightly` or `build`, or what `select` names of it. `config` is the `run` resource's."""
-    # skops looks for each of SciPy's functions in every module imported before this one. Ahead of
-    # dbt and Great Expectations, that search is two seconds shorter.
-    import scipy.special  # noqa: F401
-
     from offblock.defs import resources
 
     # It warns of each check that gave no result, which is how a task with no data is skipped.
@@ -76,7 +72,10 @@ def rescore(home: Home, as_of: str, say: Callable[[str], None]) -> str:
     from offblock.defs import rescoring
 
     config = {"ops": {"refresh_board": {"config": {"as_of": as_of}}}} | QUIET
-    with dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster:
+    with (
+        dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster,
+        event_log.kept_open(dagster),
+    ):
         try:
             result = rescoring.job(home, say).execute_in_process(config, dagster)
         except dg.Failure as failure:
@@ -98,7 +97,8 @@ def execute(
     if cluster.is_enabled(home):
         recipe = dg.build_reconstructable_job(__name__, "job_of", reconstructable_kwargs=which)
         return dg.execute_job(recipe, dagster, **options)
-    return job_of(**which).execute_in_process(instance=dagster, raise_on_error=False, **options)
+    with event_log.kept_open(dagster):
+        return job_of(**which).execute_in_process(instance=dagster, raise_on_error=False, **options)
 
 
 def job_of(root: str, name: str, select: Sequence[str]) -> dg.JobDefinition:

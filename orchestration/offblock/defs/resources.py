@@ -11,7 +11,7 @@ import dagster as dg
 from offblock.base import clock, cluster, settings
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
-from offblock.defs import liveness, sources
+from offblock.defs import event_log, liveness, sources
 from offblock.defs.assets import op_name
 from offblock.defs.specs import name_of
 from offblock.defs.user_definitions import FILE
@@ -51,7 +51,8 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
         this = run_of(context.resource_config, context.run, context.instance)
         # On a cluster this is one step's process, and the executor holds the writer lock.
         is_step = cluster.is_enabled(this.home)
-        with this.taking_turns() if is_step else writing(this, context.instance):
+        held = this.taking_turns() if is_step else writing(this, context.instance)
+        with held, event_log.kept_open(context.instance):
             yield this
 
     return run

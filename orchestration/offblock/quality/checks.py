@@ -5,9 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from offblock.base import store
 from offblock.base.errors import OffblockError
-from offblock.quality import audit, gate
+from offblock.quality import audit, gate, verdicts
 from offblock.quality.emptiness import emptied
 from offblock.warehouse import build, declarations, tables
 from offblock.warehouse.build import NotBuiltError
@@ -15,7 +14,7 @@ from offblock.warehouse.connection import Connection, connect, existing, literal
 from offblock.warehouse.publish import unpublished_rows
 from offblock.warehouse.run import Run
 from offblock_expectations.declarations import KNOWN_WHEN, Table
-from offblock_expectations.findings import Finding
+from offblock_expectations.findings import Finding, failure_of
 from offblock_expectations.suites import CONTRACTS
 
 NIGHTLY_CUTOFFS = 2
@@ -27,8 +26,6 @@ def docs_folder(run: Run, task: str) -> Path:
 
 def check(run: Run, task: str, wanted: Collection[tuple[str, str]]) -> list[Finding]:
     """Run the wanted contracts, each given as a table and a name. The gate learns how they did."""
-    from offblock_expectations.validation import validate
-
     contracts = gate.contracts(run.project, task)
     validated = [t for t in contracts if any((t.qualified, name) in wanted for name in CONTRACTS)]
     with run.connect() as con:
@@ -36,9 +33,8 @@ def check(run: Run, task: str, wanted: Collection[tuple[str, str]]) -> list[Find
             raise NotBuiltError(f"{min(missing)} is not built, so it cannot be checked.")
         # The site is rendered whole, so a check of some marts leaves it as it is.
         docs = docs_folder(run, task) if len(validated) == len(contracts) else None
-        if docs:
-            store.remove(docs)
-        findings = validate(con, unpublished_rows(run.home, con, validated), docs)
+        rows = unpublished_rows(run.home, con, validated)
+        findings = verdicts.validate(run.home, con, rows, docs)
         if not any(finding.blocks for finding in findings):
             findings += [emptied(run.home, con, table) for table in validated if table.requests]
     # A leak is looked for only in tables that have their keys, or the audit could not run.
@@ -61,33 +57,27 @@ def check(run: Run, task: str, wanted: Collection[tuple[str, str]]) -> list[Find
 
 def check_written(run: Run, con: Connection, task: str, marts: Collection[Table]) -> list[Finding]:
     """Check marts that Python has written to the work file. Of a shared one, the task's rows."""
-    from offblock_expectations.validation import validate
-
     queries = unpublished_rows(run.home, con, marts)
     for table in (table for table in marts if table.task == "shared"):
         queries[table] += f" where task = {literal(task)}"
-    findings = validate(con, queries) if queries else []
+    findings = verdicts.validate(run.home, con, queries)
     keep(run, con, task, findings)
     return findings
 
 
-def check_rows(rows: Mapping[Table, Any]) -> list[Finding]:
+def check_rows(run: Run, rows: Mapping[Table, Any]) -> list[Finding]:
     """Check rows that are about to be written, before they are anywhere."""
-    from offblock_expectations.validation import validate
-
     with connect() as con:
         for table, own in rows.items():
             tables.write(con, table.qualified, own)
-        return validate(con, {table: f"from {table.qualified}" for table in rows})
+        return verdicts.validate(
+            run.home, con, {table: f"from {table.qualified}" for table in rows}
+        )
 
 
 def require(findings: Collection[Finding], consequence: str) -> None:
     if failure := failure_of(findings):
         raise OffblockError(f"{failure}\n{consequence}")
-
-
-def failure_of(findings: Collection[Finding]) -> str:
-    return "\n".join(str(finding) for finding in findings if finding.blocks)
 
 
 def keep(run: Run, con: Connection, task: str, findings: Collection[Finding]) -> None:

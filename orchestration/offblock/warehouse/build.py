@@ -15,7 +15,7 @@ from offblock.warehouse.connection import Connection, existing, identifier, reco
 from offblock.warehouse.nodes import DbtTest, Node
 from offblock.warehouse.run import Run
 from offblock.warehouse.spans import ALL_TIME, Split
-from offblock_expectations.findings import Finding, Status, show_rows
+from offblock_expectations.findings import Finding, Status, failure_of, show_rows
 from offblock_expectations.suites import SHOWN_ROWS
 
 CONTRACT = "dbt_test"
@@ -46,7 +46,7 @@ class Outcome:
 
     @property
     def failure(self) -> str:
-        return "\n".join([*self.errors, *(str(f) for f in self.findings.values() if f.blocks)])
+        return "\n".join([*self.errors, failure_of(self.findings.values())]).strip()
 
 
 def build(

@@ -10,8 +10,8 @@ from typing import Any
 
 from offblock.base import code_version, settings, store
 from offblock.base.home import Home
-from offblock.warehouse import days, declarations, integrity, live, tables, versions
-from offblock.warehouse.connection import Connection, connect, existing, identifier, literal
+from offblock.warehouse import days, declarations, integrity, live, tables
+from offblock.warehouse.connection import Connection, connect, existing, identifier, literal, scalar
 from offblock.warehouse.project import Project
 from offblock_expectations.declarations import Table
 from offblock_expectations.suites import rules_of
@@ -24,10 +24,10 @@ Days = defaultdict[str, days.Versions]
 
 def unpublished_rows(home: Home, con: Connection, marts: Collection[Table]) -> dict[Table, str]:
     """For each mart, a query on the work file of the rows that the next publish would copy."""
-    before = _published_days(home)
     queries = {table: f"select * from work.{table.qualified}" for table in marts}
-    for table in marts:
-        if table.by_day:
+    if growing := [table for table in marts if table.by_day]:
+        before = _published_days(home)
+        for table in growing:
             changed = days.differing(_day_versions(con, table), before[table.name])
             queries[table] += f" where {_on_days(table, changed)}"
     return queries
@@ -36,8 +36,8 @@ def unpublished_rows(home: Home, con: Connection, marts: Collection[Table]) -> d
 class Draft:
     """The next published file, with the work file attached."""
 
-    def __init__(self, con: Connection, before: Days, built: Mapping[str, days.Versions]) -> None:
-        self.con, self._before, self._built = con, before, built
+    def __init__(self, con: Connection) -> None:
+        self.con = con
 
     def copy(self, table: Table) -> None:
         """Replace a mart by the work file's. Of a growing one, only the days that differ."""
@@ -45,7 +45,7 @@ class Draft:
         if table.file:
             self.con.execute(f"create or replace table {name} as from work.{name}")
         elif table.by_day:
-            _copy_days(self.con, table, self._built[table.name], self._before[table.name])
+            _copy_days(self.con, table)
         else:
             tables.create(self.con, table)
             self.con.execute(f"insert into {name} by name from work.{name}")
@@ -81,16 +81,13 @@ class Draft:
 @contextmanager
 def publishing(home: Home, project: Project) -> Iterator[Draft]:
     """Yield a copy of what is published, which replaces it if the block succeeds."""
-    with connect(home.work_file) as work:
-        built = {t.name: _day_versions(work, t) for t in declarations.marts() if t.by_day}
-    before = _published_days(home)
     is_sound = integrity.is_sound(home, home.published_file)
     with _replacing(home, home.published_file, start_from_it=is_sound) as con:
         con.execute(f"attach {literal(home.work_file)} as work (read_only)")
         con.execute("begin; create schema if not exists meta")
         con.execute("create table if not exists meta.days (mart text, day date, version text)")
         con.execute("create table if not exists meta.code (mart text, code text)")
-        draft, present = Draft(con, before, built), existing(con)
+        draft, present = Draft(con), existing(con)
         for table in declarations.marts():
             if table.qualified not in present:
                 draft.write(table, [])
@@ -135,9 +132,10 @@ def _replacing(home: Home, path: Path, *, start_from_it: bool) -> Iterator[Conne
         scratch.chmod(0o444)
 
 
-def _copy_days(
-    con: Connection, table: Table, wanted: Mapping[date, str], before: Mapping[date, str]
-) -> None:
+def _copy_days(con: Connection, table: Table) -> None:
+    query = "select day, version from meta.days where mart = ?"
+    before = dict(con.execute(query, [table.name]).fetchall())
+    wanted = _day_versions(con, table)
     changed = days.differing(wanted, before)
     if before.keys() <= changed:
         tables.create(con, table)
@@ -153,9 +151,10 @@ def _copy_days(
 
 def _day_versions(con: Connection, table: Table) -> days.Versions:
     """A day is also checked and published again after a change of its code or its contracts."""
-    code = versions.read(con)[table.qualified].code
-    prefix = code_version.digest(code, declarations.shape(table), rules_of(table))
-    return {day: prefix + version for day, version in days.built(con, table.qualified).items()}
+    code = scalar(con, "select code from work.control.versions where name = ?", table.qualified)
+    prefix = code_version.digest(code or "", declarations.shape(table), rules_of(table))
+    query = "select day, ? || version from work.control.built_days where name = ?"
+    return dict(con.execute(query, [prefix, table.qualified]).fetchall())
 
 
 def _on_days(table: Table, these: Collection[date]) -> str:

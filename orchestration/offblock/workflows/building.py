@@ -13,7 +13,7 @@ from offblock.warehouse.nodes import DbtTest
 from offblock.warehouse.project import PROJECT
 from offblock.warehouse.run import Run
 from offblock.workflows.reports import Report, Selection
-from offblock_expectations.findings import Finding
+from offblock_expectations.findings import Finding, failure_of
 
 
 def read(task: Task, run: Run, wanted: Selection) -> Report:
@@ -73,7 +73,7 @@ def test(task: Task, run: Run, wanted: Selection) -> Report:
 
 def check(task: Task, run: Run, wanted: Selection) -> Report:
     findings = checks.check(run, task.name, wanted.checks)
-    return Report(findings=findings, failure=checks.failure_of(findings))
+    return Report(findings=findings, failure=failure_of(findings))
 
 
 def count(con: Connection, table: str) -> Metadata:

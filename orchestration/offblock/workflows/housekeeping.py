@@ -7,6 +7,7 @@ from pathlib import Path
 
 from offblock.base import code_version, store
 from offblock.ingest.batches import all_batches
+from offblock.quality import verdicts
 from offblock.records import ledger
 from offblock.warehouse import user_project
 from offblock.warehouse.batches import folder_of
@@ -15,6 +16,7 @@ from offblock.workflows.reports import Report, Selection
 
 KEEP_RUN_LOGS = timedelta(days=90)
 NEWEST_RUN_LOGS = 50
+KEEP_UNUSED_VERDICTS = timedelta(days=2)
 # Loads and polls take no writer lock, so what they may still be writing is left for a while.
 ABANDONED_AFTER = timedelta(hours=6)
 UNFINISHED = ".*.tmp"
@@ -43,6 +45,7 @@ def tidy(run: Run) -> int:
         *_older(set(parsed.glob("*")) - current, ABANDONED_AFTER),
         *_older(unfinished, ABANDONED_AFTER),
         *_older(run_logs, KEEP_RUN_LOGS),
+        *_older(verdicts.folder(home).glob("*"), KEEP_UNUSED_VERDICTS),
         *_older(user_project.unused_copies(home), ABANDONED_AFTER),
     ]
     for path in unused:

@@ -8,21 +8,22 @@ from offblock.lifecycle.monitors import alerts, nightly
 from offblock.lifecycle.monitors.base import Signal
 from offblock.products.task import Metadata, Task, Training
 from offblock.quality import checks, gate
+from offblock.warehouse.connection import Connection
 from offblock.warehouse.run import Run
 from offblock.workflows.building import count
 from offblock.workflows.reports import Report, Selection
-from offblock_expectations.findings import Finding
+from offblock_expectations.findings import Finding, failure_of
 
 
 def train(task: Task, training: Training, run: Run, wanted: Selection) -> Report:
     _begin(run, task, "train")
-    made = _with_counts(run, training.work(run, wanted.assets))
+    made = dict(training.work(run, wanted.assets))
     if (champion := f"models.{task.name}") in made:
         made[champion]["latest contest"] = partial(_contests, run, task.name)
-    report = _checked(run, task, made)
     marts = {asset.name for asset in training.assets if asset.name.startswith("marts.")}
-    if made.keys() >= marts and not report.failure:
-        with run.connect() as con:
+    with run.connect() as con:
+        report = _checked(run, con, task, made)
+        if made.keys() >= marts and not report.failure:
             gate.mark(run, con, task.name, "train")
     return report
 
@@ -41,9 +42,9 @@ def score(task: Task, run: Run, wanted: Selection) -> Report:
     _begin(run, task, "score")
     outcome = task.score(run)
     shown = {**outcome.metrics, "note": outcome.note}
-    report = _checked(run, task, _with_counts(run, {asset.name: shown for asset in task.scores}))
-    if not report.failure:
-        with run.connect() as con:
+    with run.connect() as con:
+        report = _checked(run, con, task, {asset.name: shown for asset in task.scores})
+        if not report.failure:
             gate.mark(run, con, task.name, "score", outcome.status, outcome.note)
     return report
 
@@ -54,19 +55,14 @@ def _begin(run: Run, task: Task, step: str) -> None:
         gate.forget(con, task.name, [step])
 
 
-def _checked(run: Run, task: Task, made: dict[str, Metadata]) -> Report:
+def _checked(run: Run, con: Connection, task: Task, made: Mapping[str, Metadata]) -> Report:
+    """Count and check the marts among what a step has made."""
     marts = [run.project.tables[name] for name in made if name.startswith("marts.")]
-    with run.connect() as con:
-        findings = checks.check_written(run, con, task.name, marts) if run.needs_checks else []
-    return Report(made, findings, checks.failure_of(findings))
-
-
-def _with_counts(run: Run, made: Mapping[str, Metadata]) -> dict[str, Metadata]:
-    with run.connect() as con:
-        return {
-            name: own | (count(con, name) if name.startswith("marts.") else {})
-            for name, own in made.items()
-        }
+    findings = (
+        checks.check_written(run, con, task.name, marts) if run.needs_checks and marts else []
+    )
+    counted = {t.qualified: made[t.qualified] | count(con, t.qualified) for t in marts}
+    return Report({**made, **counted}, findings, failure_of(findings))
 
 
 def _contests(run: Run, task: str) -> str:

@@ -37,23 +37,21 @@ def publish(task: Task, run: Run, wanted: Selection) -> Report:
         shared = [t for t in declarations.marts("shared") if t.written_by != "publish"]
         checks.require(checks.check_written(run, con, task.name, shared), "Nothing was published.")
         notable = [asdict(f) for f in checks.kept(con, task.name) if f.status == "warned"]
-    status, note = done.get("score", ("published", ""))
-    result = Result(
-        status=status,
-        note=note,
-        as_of=clock.iso(run.as_of),
-        with_scores="score" in done or not task.scores,
-        findings=notable,
-    )
-    entry = ledger.find(run.home, run.run_id)
-    assert entry, "a run that publishes has an entry in the ledger"
+        status, note = done.get("score", ("published", ""))
+        result = Result(
+            status=status,
+            note=note,
+            as_of=clock.iso(run.as_of),
+            with_scores="score" in done or not task.scores,
+            findings=notable,
+        )
+        entry = ledger.find(run.home, run.run_id)
+        assert entry, "a run that publishes has an entry in the ledger"
 
-    built = {task.name: _build_row(run, task, has_scored="score" in done)}
-    standing = entry.with_result(task.name, result).standing
-    marts = _standing_marts(run, standing, built)
-    findings = checks.check_rows(marts)
-    checks.require(findings, "Nothing was published.")
-    with run.connect() as con:
+        built = {task.name: _build_row(run, task, has_scored="score" in done)}
+        marts = _standing_marts(run, entry.with_result(task.name, result).standing, built)
+        findings = checks.check_rows(run, marts)
+        checks.require(findings, "Nothing was published.")
         checks.keep(run, con, task.name, findings)
 
     with publishing(run.home, run.project) as draft:

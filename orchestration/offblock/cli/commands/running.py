@@ -192,6 +192,7 @@ def audit(
 ) -> None:
     """The leak audit: rebuild features from only what was known, and require the same values."""
     from offblock.workflows.audit import audit_home
+    from offblock_expectations.findings import failure_of
 
     with progress() as say:
         findings = audit_home(Home.locate(), airport or (), cutoffs, say)
@@ -200,5 +201,5 @@ def audit(
         ([f.mart, f.status, f.detail.partition("\n")[0]] for f in findings),
         csv,
     )
-    if failed := [finding for finding in findings if finding.blocks]:
-        raise OffblockError("\n".join(map(str, failed)))
+    if failure := failure_of(findings):
+        raise OffblockError(failure)

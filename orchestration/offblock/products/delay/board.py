@@ -131,7 +131,9 @@ def issue(
     """
     ahead = outlook.of_board(con, rows, run.as_of, settled)
     marts = dict(zip(CHECKED, (rows, list(map(asdict, feeds)), *ahead), strict=True))
-    checked = checks.check_rows({declarations.tables()[name]: own for name, own in marts.items()})
+    checked = checks.check_rows(
+        run, {declarations.tables()[name]: own for name, own in marts.items()}
+    )
     checks.require(checked, "Nothing was issued, and the last good board stays.")
     for name, own in marts.items():
         tables.write(con, name, own)

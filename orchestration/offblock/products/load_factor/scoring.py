@@ -153,6 +153,6 @@ def issue(run: Run, con: Connection, mart: str, rows: pd.DataFrame) -> None:
     rows = rows.assign(is_withdrawn=rows.get("is_withdrawn", False))
     table = declarations.mart(mart)
     rows = rows[[name for name in table.column_names if name in rows]]
-    checks.require(checks.check_rows({table: rows}), "Nothing was issued.")
+    checks.require(checks.check_rows(run, {table: rows}), "Nothing was issued.")
     predictions.issue(run.home, mart, run.as_of, rows)
     issued.sync(run.home, con, mart, f"marts.{mart}")
