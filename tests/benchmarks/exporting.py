@@ -1,8 +1,6 @@
 """Times the export to a PostgreSQL on loopback: whole, with nothing changed, and after a new day.
 
 python -m tests.benchmarks.exporting    (with OFFBLOCK_HOME set to a home that has had a build)
-
-The home's flights are exported as they are, and then repeated twenty times on later dates.
 """
 
 import tempfile
@@ -16,8 +14,8 @@ from tests.published import publish
 from tests.serving import postgres
 
 SHIFTED = """insert into marts.flights by name
-    select flights.* replace (flight_date + 400 * copy::integer as flight_date)
-    from real.marts.flights, range({}, {}) as copies (copy) where {} order by copy, flight_date"""
+    select * replace (flight_date + {} as flight_date)
+    from real.marts.flights where {} order by flight_date"""
 
 
 def timed(title, home, wanted):
@@ -36,14 +34,13 @@ def add(home, *selection):
 def main():
     with postgres() as port, tempfile.TemporaryDirectory() as folder:
         home, url = Home(Path(folder)), f"postgresql://offblock@127.0.0.1:{port}/postgres"
-        for copies in (1, 20):
-            wanted = target.Target(url, ("flights",), f"copies_{copies}")
-            publish(home)
-            add(home, 0, copies, "true")
-            timed("Whole", home, wanted)
-            timed("Unchanged", home, wanted)
-            add(home, 30, 31, "flight_date = (select max(flight_date) from real.marts.flights)")
-            timed("A new day", home, wanted)
+        wanted = target.Target(url, ("flights",))
+        publish(home)
+        add(home, 0, "true")
+        timed("Whole", home, wanted)
+        timed("Unchanged", home, wanted)
+        add(home, 1, "flight_date = (select max(flight_date) from real.marts.flights)")
+        timed("A new day", home, wanted)
 
 
 if __name__ == "__main__":

@@ -89,10 +89,19 @@ def test_damage_that_comes_with_no_message_is_still_explained(tmp_path):
         raise EOFError  # As zipfile does, for a member that ends early.
 
 
-def test_a_time_zone_applies_to_clocks_under_offblock_s_own_titles(home):
-    text = "date,carrier,origin,destination,scheduled_departure\n2025-07-14,ZZ,JFK,BOS,13:00\n"
+@pytest.mark.parametrize("day", ["2025-07-14", '"July 14, 2025"', "14 Jul 2025"])
+def test_a_time_zone_applies_to_clocks_under_offblock_s_own_titles(home, day):
+    text = f"date,flight_no,origin,destination,scheduled_departure\n{day},ZZ\xa01,JFK,BOS,13:00\n"
     receipt = load_text(home, text, options={"time_zone": "UTC"})
     assert loaded_column(home, receipt.load, "scheduled_departure_at") == [utc("2025-07-14T13:00Z")]
+
+
+@pytest.mark.parametrize(
+    ("title", "is_cancelled"), [("actual_departure", False), ("DepTime", True)]
+)
+def test_a_blank_departure_is_a_cancellation_only_under_a_bts_title(home, title, is_cancelled):
+    text = f"date,carrier,origin,dest,scheduled_departure,{title}\n2025-07-14,ZZ,JFK,BOS,0900,\n"
+    assert loaded_column(home, load_text(home, text).load, "is_cancelled") == [is_cancelled]
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,7 @@ def as_json(**more):
 FORMATS = {
     "awc.json": json.dumps(as_json()),
     "awc.geojson": json.dumps({"features": [{"properties": each} for each in as_json()]}),
+    "pandas.json": json.dumps([each | {"obsTime": 1000 * each["obsTime"]} for each in as_json()]),
     "awc.json.gz": gzip.compress(json.dumps(as_json()).encode()),
     "awc.xml": f"""<response><data>
         <METAR><raw_text>{FIRST}</raw_text><observation_time>{TIMES[0]}</observation_time></METAR>

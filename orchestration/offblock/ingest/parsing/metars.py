@@ -162,6 +162,9 @@ def _readings(spelling: Any, zone: tzinfo = UTC) -> Iterator[datetime]:
     if re.fullmatch(r"\d{9,10}(\.\d+)?", text):
         yield datetime.fromtimestamp(float(text), UTC)
         return
+    if re.fullmatch(r"[12]\d{12}", text):  # Milliseconds, as pandas writes JSON.
+        yield datetime.fromtimestamp(int(text) / 1000, UTC)
+        return
     try:
         instants = [dates.from_serial(text) or datetime.fromisoformat(text)]
     except ValueError:

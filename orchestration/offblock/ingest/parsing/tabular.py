@@ -50,6 +50,10 @@ class Tabular:
         """The columns whose meaning the user has given."""
         return set(self.vocabulary.mapped(self.header))
 
+    def has_title(self, *names: str) -> bool:
+        """Whether the header has any of these titles, however it spells them."""
+        return not set(map(titles.bare, names)).isdisjoint(map(titles.bare, self.header))
+
     def adding(self, cells: Mapping[str, str]) -> "Tabular":
         """The table with these columns, which are SQL over the others, added or replaced."""
         if not cells:

@@ -89,9 +89,7 @@ def survey(
         found = table.con.execute(query).fetchall()
         clocks |= {column for _, is_clock in found if is_clock}
         written[column] = [cell for cell, is_clock in found if not is_clock]
-    splits = {
-        cell: DATE_AND_TIME.fullmatch(cell.upper()) for own in written.values() for cell in own
-    }
+    splits = {cell: _split(cell) for own in written.values() for cell in own}
     spellings = {split["day"] for split in splits.values() if split}
     days = dates.read_dates(table, [(spelling, {}) for spelling in spellings], options)
     rows: dict[str, str] = {}
@@ -106,6 +104,14 @@ def survey(
     tables.append(table.con, "iso_times", [{"written": w, "iso": iso} for w, iso in rows.items()])
     respelled = frozenset(column for column, own in written.items() if own)
     return Times(table, options.get("time_zone"), respelled, frozenset(clocks))
+
+
+def _split(cell: str) -> re.Match[str] | None:
+    """A cell's day and time. In `July 14, 2026`, the last number is no time but the year."""
+    split = DATE_AND_TIME.fullmatch(cell.upper())
+    if split and re.fullmatch(r"\D*\d\d?\D*", split["day"]):
+        return DATE_AND_TIME.fullmatch(re.sub(r"[ ,]+(?=\d{4}$)", "-", cell.upper()))
+    return split
 
 
 def _iso(cell: str, split: re.Match[str] | None, days: Mapping[str, date]) -> str | None:

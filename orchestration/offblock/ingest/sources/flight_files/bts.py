@@ -73,13 +73,17 @@ def read(out: RawWriter, table: Tabular, options: Mapping[str, str]) -> None:
         )
     cells = _cells(table)
     columns = frozenset({*cells, *_derived(frozenset(cells))})
-    layout = bts_repairs.Layout(
-        columns, is_bts=bool((table.columns - table.mapped) & set(bts_doubts.DEPARTURE))
-    )
+    layout = bts_repairs.Layout(columns, _has_bts_departure(table))
     if not layout.has_departure and not layout.has_arrival:
         out.remarks.append(f"{table.name} has no actual times or delays, so it gives no outcomes.")
     _repair(out, _write(out, table, options, cells, layout), layout)
     collisions.settle(out, table, "bts_flights", KEY)
+
+
+def _has_bts_departure(table: Tabular) -> bool:
+    """Whether the actual departure is under BTS's titles, and not the user's or Offblock's own."""
+    is_own = table.has_title("actual_departure", "actual_departure_at", "departure_delay_minutes")
+    return not is_own and not (table.columns - table.mapped).isdisjoint(bts_doubts.DEPARTURE)
 
 
 def _write(

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from offblock.ingest.parsing import places, tabular, times, values
 from offblock.ingest.parsing.tabular import Tabular
-from offblock.ingest.parsing.titles import bare
 from offblock.ingest.parsing.values import SAMPLED_ROWS
 from offblock.ingest.sources.flight_files import bts, legs, movements, titles
 from offblock.warehouse.batches import RawWriter
@@ -14,7 +13,7 @@ from offblock.warehouse.connection import literal, scalar
 
 # BTS's "Detailed Statistics" name their one airport only above the header.
 AIRPORT_ABOVE = re.compile(r"Airport:.*\(([A-Z]{3})\)")
-DESIGNATOR = r"'^([A-Z]{3}|[A-Z][A-Z0-9]|[0-9][A-Z])[ -]*(\d{1,4}[A-Z]?)$'"
+DESIGNATOR = r"'^([A-Z]{3}|[A-Z][A-Z0-9]|[0-9][A-Z])[\pZ-]*(\d{1,4}[A-Z]?)$'"
 # A cell that names its day: a spreadsheet's serial number, `14.07.2026 06:30` or `14JUL26 0630`.
 DATED = r"^\d{5}|\d[-/. ]?[\pL\d]+[-/. ]\d+[T ,]|\pL{3}\d"
 
@@ -75,8 +74,8 @@ def _is_own_layout(table: Tabular) -> bool:
     """
     if "scheduled_departure_clock" in table.mapped:
         return True
-    own = {bare("scheduled_departure"), bare("scheduled_departure_at")}
-    return "flight_date" in table.columns and not own.isdisjoint(map(bare, table.header))
+    has_own_title = table.has_title("scheduled_departure", "scheduled_departure_at")
+    return has_own_title and "flight_date" in table.columns
 
 
 def _has_instants(table: Tabular, options: Mapping[str, str]) -> bool:
