@@ -16,8 +16,9 @@ FULL_DISK = re.compile("No space left|quota exceeded|File too large|disk is full
 
 
 def is_out_of_space(error: BaseException | None) -> bool:
-    while error:
-        if FULL_DISK.search(str(error)):
-            return True
+    chain: list[BaseException] = []
+    # Dagster raises a step's error again from its own, which closes the chain into a ring.
+    while error and error not in chain:
+        chain.append(error)
         error = error.__cause__ or error.__context__
-    return False
+    return any(FULL_DISK.search(str(each)) for each in chain)
