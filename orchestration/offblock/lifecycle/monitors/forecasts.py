@@ -100,8 +100,9 @@ def _skill(topic: Topic, outcomes: pd.DataFrame, of: Forecasts) -> Signal:
 
 
 def _flights(topic: Topic) -> str:
-    """A subject is a market, unless it is all of them or the departures."""
-    whole = {"departures": "the departures", "all markets": "the flights"}
+    """A subject is a market, unless it is all of them or an outcome."""
+    whole = dict.fromkeys(("all markets", "arrivals", "cancellations"), "the flights")
+    whole["departures"] = "the departures"
     return f"{whole.get(topic.subject, f'the {topic.subject} flights')} at {place(topic)}"
 
 
