@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint lock install
+.PHONY: demo test lint lowest lock install
 
 demo: $(INSTALLED)
 	$(BIN)/offblock demo
@@ -16,6 +16,9 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/sqlfluff lint --processes 2 dbt_project/models
+
+lowest: $(INSTALLED)
+	.ci/check-lowest
 
 install: $(INSTALLED)
 
