@@ -18,6 +18,7 @@ gc.set_threshold(200_000, 50, 100)
 SLOWEST = (
     "faults",
     "nightly",
+    "upgrade",
     "user_project",
     "dagster_graph",
     "dbt_project",

@@ -80,3 +80,8 @@ def of_contracts() -> str:
 def of_estimators() -> str:
     recipes = sorted(PACKAGE.glob("products/*/learning.py"))
     return _of_python(Path(offblock_ml.__file__).parent, *recipes)
+
+
+def of_night() -> str:
+    """Of the SQL and the estimators. After either changes, a rescore may need a night first."""
+    return digest(of_dbt_files(), of_estimators())

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import dagster as dg
 
-from offblock.base import clock, settings
+from offblock.base import clock, code_version, settings
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.defs import bts, liveness
@@ -121,7 +121,7 @@ def _catch_up(home: Home) -> dg.SensorDefinition:
         job_name="nightly",
         minimum_interval_seconds=60,
         default_status=dg.DefaultSensorStatus.RUNNING,
-        description="Runs the nightly job after the first pull, and a missed or interrupted night.",
+        description="Runs the nightly job after the first pull or an upgrade, and a missed night.",
     )
     def catch_up(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         now, sources = clock.now(), config.enabled(home)
@@ -131,6 +131,7 @@ def _catch_up(home: Home) -> dg.SensorDefinition:
         if (
             last
             and last.finished_at
+            and last.code_version == code_version.of_night()
             and now - datetime.fromisoformat(last.as_of) < ledger.MISSED_AFTER
         ):
             return dg.SkipReason("No night was missed.")

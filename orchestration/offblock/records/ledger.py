@@ -50,6 +50,7 @@ class Entry(BaseModel):
     command: str
     as_of: str
     is_as_of_given: bool
+    code_version: str = ""
     started_at: str = ""
     finished_at: str | None = None
     planned: dict[str, bool] = {}

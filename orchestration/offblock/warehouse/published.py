@@ -8,6 +8,7 @@ from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.warehouse import declarations, tables
 from offblock.warehouse.connection import Connection, connect, literal, scalar
+from offblock_expectations.declarations import Table
 
 
 def open_published(home: Home) -> Connection:
@@ -55,6 +56,15 @@ def declared(con: Connection, mart: str) -> str:
         return f"(select {tables.select_declared(table)} limit 0)"
     present = con.sql(f"from marts.{mart}").columns
     return f"(select {tables.select_declared(table, present)} from marts.{mart})"
+
+
+def show_as_declared(con: Connection, wanted: Sequence[Table]) -> None:
+    """Make the bare names of these marts give today's columns, until a run publishes those."""
+    listed = "select table_name, column_count from duckdb_tables() where schema_name = 'marts'"
+    widths = dict(con.execute(listed).fetchall())
+    for table in wanted:
+        if widths.get(table.name) != len(table.columns):
+            con.execute(f"create or replace temp view {table.name} as {declared(con, table.name)}")
 
 
 def _attach_board(home: Home, con: Connection) -> bool:

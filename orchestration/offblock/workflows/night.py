@@ -11,7 +11,7 @@ from dataclasses import asdict
 
 import duckdb
 
-from offblock.base import clock
+from offblock.base import clock, code_version
 from offblock.base.errors import OffblockError
 from offblock.console.output import STEP, WARNING
 from offblock.lifecycle.monitors import failures
@@ -56,6 +56,7 @@ def running(run: Run, assets: Collection[str]) -> Iterator[None]:
             command=command,
             as_of=clock.iso(run.as_of),
             is_as_of_given=run.is_as_of_given,
+            code_version=code_version.of_night(),
             started_at=clock.iso(clock.now()),
             planned={
                 task: is_night or not all_tasks()[task].scores for task, is_night in whole.items()

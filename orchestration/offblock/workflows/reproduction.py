@@ -62,6 +62,8 @@ def _reproduce(home: Home, task: str, issue: Issue, say: Callable[[str], None]) 
     issued, log = pd.read_parquet(issue.path), _log_of(issue)
     names = issued.get("model_version", pd.Series()).dropna().unique()
     versions = [registry.named(home, name) for name in names]
+    for version in versions:
+        _require_loadable(home, version)
     with TemporaryDirectory(".tmp", ".reproduction.", home.root) as folder:
         past = Home(Path(folder))
         _restore_data(home, past, int(issued.last_load_id.max()), issue.written_at())
@@ -73,6 +75,16 @@ def _reproduce(home: Home, task: str, issue: Issue, say: Callable[[str], None]) 
         again = [pd.read_parquet(i.path) for i in predictions.issues(past, log)[len(earlier) :]]
     is_same = _fingerprints(issued).isin([text for rows in again for text in _fingerprints(rows)])
     return Reproduction(log, versions, len(issued), issued[~is_same])
+
+
+def _require_loadable(home: Home, version: Version) -> None:
+    try:
+        registry.load(home, version)
+    except OffblockError as error:
+        raise OffblockError(
+            f"{str(error).removesuffix(registry.REMEDY)}Its predictions stay in the log. To repeat "
+            f"them, use a copy of this home with Offblock {version.libraries['offblock']}."
+        ) from None
 
 
 def _restore_data(home: Home, past: Home, last_load_id: int, written_at: datetime) -> None:

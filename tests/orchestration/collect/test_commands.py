@@ -7,7 +7,7 @@ import certifi
 import dagster as dg
 import pytest
 
-from offblock.base import clock
+from offblock.base import clock, code_version
 from offblock.defs import instance as dagster_instance
 from offblock.defs.launch import build_definitions
 from offblock.ingest import config
@@ -136,6 +136,9 @@ def test_sensors_poll_and_the_first_pull_starts_a_run(server, cli):
         instance.add_run(died)
     finished = {"finished_at": clock.iso(server.now)}
     ledger.update(server.home, "a", lambda entry: entry.model_copy(update=finished))
+    assert tick("catch_up").run_requests, "other code ran that night"
+    same_code = {"code_version": code_version.of_night()}
+    ledger.update(server.home, "a", lambda entry: entry.model_copy(update=same_code))
     assert not tick("catch_up").run_requests
     server.poll("none", after=60)
     assert "stale" in cli("status", ok=False).out

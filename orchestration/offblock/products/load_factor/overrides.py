@@ -13,8 +13,8 @@ from offblock.base import clock, store
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.ingest.parsing import values
-from offblock.products.load_factor.scope import tidy_route
-from offblock.warehouse import declarations, tables
+from offblock.products.load_factor.scope import TASK, tidy_route
+from offblock.warehouse import declarations, published, tables
 from offblock.warehouse.connection import Connection, records, scalar
 
 MART = "load_factor_overrides"
@@ -84,9 +84,10 @@ def sync(home: Home, con: Connection) -> None:
 
 def catch_up(home: Home, con: Connection) -> None:
     """On a published database, make the bare name of the mart include what was recorded since."""
-    columns = con.sql(f"from marts.{MART}").columns
-    declared = tables.select_declared(declarations.mart(MART), columns)
-    con.execute(f"create or replace temp table {MART} as select {declared} from marts.{MART}")
+    published.show_as_declared(
+        con, [each for each in declarations.marts(TASK) if each.name != MART]
+    )
+    con.execute(f"create or replace temp table {MART} as {published.declared(con, MART)}")
     _apply(home, con, f"temp.{MART}")
 
 
