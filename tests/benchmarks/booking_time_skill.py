@@ -12,7 +12,7 @@ import pandas as pd
 
 from offblock.base import clock
 from offblock.base.home import Home
-from offblock.cli.demo.new_york import packaged
+from offblock.cli.demo.history import packaged
 from offblock.ingest import files
 from offblock.products.booking_time.backtest import backtest
 from offblock.warehouse.run import Run

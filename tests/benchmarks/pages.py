@@ -40,10 +40,10 @@ insert into load_factor_outcomes by name select leg_id, departure_date, probabil
     pickup_probability, should_close, pickup_should_close, is_simulated,
     random() < probability as is_full, false as is_acted_on
 from load_factor_scores;
-insert into monitor_readings by name select 'delay' as task, 'drift' as monitor, 'IST' as scope,
+insert into monitor_readings by name select 'delay' as task, 'drift' as monitor, 'JFK' as scope,
     'inputs' as subject, column_name as measure, date '2026-01-01' + day::integer as period_date,
     random() as observed, 0.5 as expected, random() as effect, false as is_alerting,
-    true as is_simulated
+    false as is_simulated
 from availability_audit, range(365) as days (day) where mart = 'delay_features';
 """
 

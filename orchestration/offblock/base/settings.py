@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from offblock.base import airports
+from offblock.base import airports, clock
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 
@@ -44,6 +44,8 @@ class Settings(Section):
     airports: tuple[str, ...] = ()
     time_zone: str = "UTC"
     nightly_hour: int = Field(3, ge=0, le=23)
+    as_of: AwareDatetime | None = None
+    """Stops the home's clock: the time of every run and rescore that names none."""
     memory_limit: str = Field("2.5GB", pattern=r"^\d+(\.\d+)? ?[MG]i?B$")
 
     @property
@@ -73,6 +75,12 @@ S = TypeVar("S", bound=Section)
 def load(home: Home) -> Settings:
     values = {key: value for key, value in _read(home).items() if key not in SECTIONS}
     return _validate(home, Settings, values, [])
+
+
+def given_as_of(home: Home, named: str | None) -> str:
+    """The as-of time that a command names, or else the settings. Empty means by the clock."""
+    stopped_at = load(home).as_of
+    return named or (clock.iso(stopped_at) if stopped_at else "")
 
 
 def section(home: Home, name: str, model: type[S]) -> S:

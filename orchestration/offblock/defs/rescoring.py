@@ -5,7 +5,7 @@ from typing import Any
 
 import dagster as dg
 
-from offblock.base import clock
+from offblock.base import clock, settings
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.console.output import WARNING
@@ -33,7 +33,7 @@ def job(home: Home, say: Callable[[str], None] = lambda message: None) -> dg.Job
         from offblock.products.delay.board import CHECKED
         from offblock.products.delay.rescore import rescore
 
-        as_of = clock.parse_as_of(context.op_config["as_of"])
+        as_of = clock.parse_as_of(settings.given_as_of(home, context.op_config["as_of"]))
         event_log.flush()
         try:
             with liveness.alive(context.instance, context.run_id):

@@ -61,11 +61,13 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
 def run_of(config: Mapping[str, Any], record: dg.DagsterRun, instance: dg.DagsterInstance) -> Run:
     """The process that takes the writer lock fixes the as-of time for the others."""
     stored = instance.get_run_by_id(record.run_id) or record
+    home = Home(Path(config["home"]))
+    given = settings.given_as_of(home, config["as_of"])
     return Run(
-        Home(Path(config["home"])),
-        clock.parse_as_of(config["as_of"] or stored.tags.get(AS_OF_TAG)),
+        home,
+        clock.parse_as_of(given or stored.tags.get(AS_OF_TAG)),
         tuple(map(settings.airport_code, config["airports"])),
-        is_as_of_given=bool(config["as_of"]),
+        is_as_of_given=bool(given),
         full_refresh=config["full_refresh"],
         forced_days=_days(config["first_day"], config["last_day"]),
         say=say,

@@ -15,7 +15,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from offblock.base import airports, clock
+from offblock.base import airports, clock, settings
 from offblock.base.discovery import discover
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
@@ -49,11 +49,13 @@ LOOPBACK_NAMES = ["127.0.0.1", "localhost"]
 
 
 def create(home: Home, now: Callable[[], datetime] = clock.now) -> Starlette:
+    stopped_at = settings.load(home).as_of
+
     def route(path: str, view: View) -> Route:
         def answer(request: Request) -> Response:
             try:
                 with _open(home) as con:
-                    visit = Visit(home, request, con, now())
+                    visit = Visit(home, request, con, stopped_at or now())
                     is_elsewhere = path == "/" and visit.is_bookings_only
                     response = RedirectResponse("/load-factor") if is_elsewhere else view(visit)
             except (duckdb.CatalogException, duckdb.BinderException, duckdb.IOException) as error:

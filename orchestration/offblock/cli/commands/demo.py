@@ -7,7 +7,6 @@ import typer
 
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
-from offblock.cli.commands.running import run_job
 from offblock.console.output import advise, progress
 
 app = typer.Typer()
@@ -18,34 +17,36 @@ MARKER = "demo.json"
 def demo() -> None:
     """Run the whole platform on embedded data, in ~/.offblock-demo unless OFFBLOCK_HOME is set."""
     from offblock.base import clock, store
-    from offblock.base.discovery import discover
+    from offblock.cli.demo import answers, history
+    from offblock.defs.launch import launch
     from offblock.records import loads
 
     home = Home.locate(default="~/.offblock-demo")
     _start_afresh(home)
-    as_of = clock.parse_as_of(None)
-    parts = sorted(discover("offblock.cli.demo", "PART"), key=lambda part: part.order)
+    if not home.settings_file.exists():
+        home.settings_file.write_text(history.SETTINGS, encoding="utf-8")
     with progress() as say:
+        say("loading New York's flights and weather of 2013, and a simulated airline's bookings")
         try:
-            for part in parts:
-                say(f"preparing: {part.title}")
-                part.prepare(home, as_of)
+            history.load(home)
         finally:
             store.write_json(home.root / MARKER, {"last_load_id": loads.last_id(home)})
-    run_job(home, "nightly", clock.iso(as_of), [code for part in parts for code in part.airports])
-    for part in parts:
-        print(f"\n{part.title}\n{'=' * len(part.title)}")
-        part.show(home)
+        history.replay(home, say)
+        say("the nightly job: building, checking, auditing, training, scoring and publishing")
+        config = {"as_of": clock.iso(history.AS_OF), "airports": [history.AIRPORT]}
+        if failures := launch(home, "nightly", config).failures:
+            raise OffblockError("\n".join(failures))
+    answers.show(home)
     advise(
         f"\nNext: export OFFBLOCK_HOME={shlex.quote(str(home.root))}\n"
-        f"then `{sys.argv[0]} ui` for the lineage, `serve` for the pages, or `sql QUERY`."
+        f"then `{sys.argv[0]} serve` for the pages, `ui` for the lineage, or `sql QUERY`."
     )
 
 
 def _start_afresh(home: Home) -> None:
     """Clear what an earlier demo made, and nothing that a user put there."""
     from offblock.base import store
-    from offblock.records import loads, lock, pulls
+    from offblock.records import ledger, loads, lock, pulls
     from offblock.warehouse import work
 
     marker = home.root / MARKER
@@ -62,5 +63,10 @@ def _start_afresh(home: Home) -> None:
         )
     with lock.writer(home, "offblock demo", wait_seconds=0):
         work.discard(home)
-        for folder in (home.records, home.published, home.warehouse / "parsed"):
+        for folder in (
+            home.records,
+            home.published,
+            home.warehouse / "parsed",
+            ledger.folder(home),
+        ):
             store.remove(folder)

@@ -164,7 +164,7 @@ def rescore(as_of: AsOf = None) -> None:
     """Refresh the board with what is known now, without training."""
     from offblock.base import clock
 
-    instant = clock.iso(clock.parse_as_of(as_of))
+    instant = clock.iso(clock.parse_as_of(as_of)) if as_of else ""
     with progress() as say:
         from offblock.defs import launch
 
