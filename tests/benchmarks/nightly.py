@@ -2,13 +2,16 @@
 
 python -m tests.benchmarks.nightly [commands] [backtest] [demo] [history] [backfill] [airports]
 
+With `--beside PROGRAM`, `commands` runs each command with another installation's `offblock` too, in
+a home of its own, and gives the ratio. Machines differ too much to compare separate runs.
 `history` repeats 26 weeks of those flights, by whole weeks, to make one year and ten.
 `airports` repeats one US week of 2024 for 26 weeks, at one hub and then at four.
 """
 
+import argparse
 import os
-import sys
 from datetime import date
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,30 +24,36 @@ from tests.support import REAL_DATA
 SEA = REAL_DATA / "sea-2015"
 
 
-def timed(title, target, *arguments):
+def timed(title, *arguments):
     cost = measure(OFFBLOCK, *arguments)
-    print(f"{title}: {cost}" + (f"; target {target} s" if target else ""), flush=True)
+    print(f"{title}: {cost}", flush=True)
     return cost.seconds
 
 
-def commands():
-    query = "select carrier, avg(probability) from marts.delay_board group by 1"
-    together = (
-        timed("load flights", None, "load", "flights", SEA / "flights.csv.gz")
-        + timed("first run", 90, "run", "--airport", "SEA", "--as-of", "2015-08-20T09:00:00Z")
-        + timed("board", None, "board")
-        + timed("sql", 0.5, "sql", query)
-    )
-    print(f"the four together: {together:.1f} s")
-    timed("--help", 0.5, "--help")
-    timed("rescore", 12, "rescore", "--as-of", "2015-08-20T20:00:00Z")
-    timed("a later night", 45, "run", "--as-of", "2015-08-21T09:00:00Z")
-    path = Path(os.environ["OFFBLOCK_HOME"]) / "day.parquet"
-    duckdb.sql(f"from '{SEA}/flights.csv.gz' where month = 8 and day = 21").write_parquet(str(path))
-    measure(OFFBLOCK, "load", "flights", path)
-    timed("a later night, with a new file", 45, "run", "--as-of", "2015-08-22T09:00:00Z")
-    timed("status", None, "status")
-    timed("audit", None, "audit")
+def commands(beside=None):
+    root = Path(os.environ["OFFBLOCK_HOME"])
+    day = root / "day.parquet"
+    duckdb.sql(f"from '{SEA}/flights.csv.gz' where month = 8 and day = 21").write_parquet(str(day))
+    for title, arguments in {
+        "load flights": ["load", "flights", SEA / "flights.csv.gz"],
+        "first run": ["run", "--airport", "SEA", "--as-of", "2015-08-20T09:00:00Z"],
+        "board": ["board"],
+        "sql": ["sql", "select carrier, avg(probability) from marts.delay_board group by 1"],
+        "--help": ["--help"],
+        "rescore": ["rescore", "--as-of", "2015-08-20T20:00:00Z"],
+        "a later night": ["run", "--as-of", "2015-08-21T09:00:00Z"],
+        "load a day": ["load", "flights", day],
+        "a later night, with a new file": ["run", "--as-of", "2015-08-22T09:00:00Z"],
+        "status": ["status"],
+        "audit": ["audit"],
+    }.items():
+        os.environ["OFFBLOCK_HOME"] = str(root / "this")
+        seconds = timed(title, *arguments)
+        if beside:
+            os.environ["OFFBLOCK_HOME"] = str(root / "other")
+            other = measure(beside, *arguments)
+            ratio = other.seconds / seconds
+            print(f"    the other: {other}; this is {ratio:.2f} times as fast", flush=True)
 
 
 def backtest():
@@ -52,11 +61,11 @@ def backtest():
     measure(OFFBLOCK, "load", "weather", SEA / "weather.csv.gz")
     period = ("--from", "2015-07-01", "--to", "2015-08-31")
     cost = measure(OFFBLOCK, "backtest", "delay", "--airport", "SEA", *period)
-    print(f"{cost.out}\nbacktest delay: {cost}; target 120 s")
+    print(f"{cost.out}\nbacktest delay: {cost}")
 
 
 def demo():
-    timed("demo", 120, "demo")
+    timed("demo", "demo")
 
 
 def history():
@@ -71,19 +80,16 @@ def history():
             where make_date(year, month, day) > date '2015-08-31' - 182"""
         ).write_parquet(str(path))
         measure(OFFBLOCK, "load", "flights", path)
-        timed(
-            f"{years}: first run", None, "run", "--airport", "SEA", "--as-of", "2015-08-20T09:00Z"
-        )
-        seconds[years] = timed(f"{years}: next night", None, "run", "--as-of", "2015-08-21T09:00Z")
-    print(f"ten years over one: {seconds[10] / seconds[1]:.2f}; target 1.5")
+        timed(f"{years}: first run", "run", "--airport", "SEA", "--as-of", "2015-08-20T09:00Z")
+        seconds[years] = timed(f"{years}: next night", "run", "--as-of", "2015-08-21T09:00Z")
+    print(f"ten years over one: {seconds[10] / seconds[1]:.2f}")
 
 
 def backfill():
     measure(OFFBLOCK, "load", "flights", SEA / "flights.csv.gz")
-    timed("first build", None, "build", "--airport", "SEA", "--as-of", "2015-08-20")
+    timed("first build", "build", "--airport", "SEA", "--as-of", "2015-08-20")
     timed(
         "a backfill of 90 days",
-        None,
         "build",
         "--as-of",
         "2015-08-20",
@@ -103,16 +109,21 @@ def airports():
         duckdb.sql(touching).write_parquet(str(path := root / f"{len(codes)}.parquet"))
         measure(OFFBLOCK, "load", "flights", path)
         named = [word for code in codes for word in ("--airport", code)]
-        timed(f"{codes}: first run", None, "run", *named, "--as-of", "2024-08-28T09:00Z")
-        timed(f"{codes}: next night", None, "run", "--as-of", "2024-08-29T09:00Z")
+        timed(f"{codes}: first run", "run", *named, "--as-of", "2024-08-28T09:00Z")
+        timed(f"{codes}: next night", "run", "--as-of", "2024-08-29T09:00Z")
 
 
 if __name__ == "__main__":
     parts = {
         part.__name__: part for part in (commands, backtest, demo, history, backfill, airports)
     }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--beside", type=Path, metavar="PROGRAM")
+    given = parser.parse_args()
+    parts["commands"] = partial(commands, given.beside)
     os.environ.pop("OFFBLOCK_CACHE", None)
-    for name in sys.argv[1:] or parts:
+    for name in given.parts or parts:
         with TemporaryDirectory() as folder:
             os.environ["OFFBLOCK_HOME"] = folder
             parts[name]()
