@@ -19,6 +19,8 @@ from offblock_expectations.findings import Finding, Status, failure_of, show_row
 from offblock_expectations.suites import SHOWN_ROWS
 
 CONTRACT = "dbt_test"
+# Two models at once share the memory limit. Only a light build in a small home can afford it.
+MOST_RAW_ROWS_FOR_TWO_THREADS = 500_000
 STATUSES: dict[str, Status] = {
     "pass": "passed",
     "warn": "warned",
@@ -73,6 +75,7 @@ class _Build:
         self.run, self.con, self.asked, self.project = run, con, asked, run.project
         self.before, self.present, self.outcome = versions.read(con), existing(con), Outcome()
         self.expected = versions.expected(con, self.project, asked, run.as_of)
+        self.threads = 1
 
     def go(self, tests: Collection[DbtTest], split: Split | None, is_forced: bool) -> Outcome:
         con, nodes = self.con, self.project.nodes
@@ -92,6 +95,8 @@ class _Build:
         days.choose(con, scope)
         with self._pruning(due, scope):
             passes = split.passes(con, self.project, due) if split else [(due, ALL_TIME)]
+            if split and self._is_small_home() and split.is_light(con, due):
+                self.threads = 2
         for number, (these, (first, last)) in enumerate(passes, 1):
             within = {d: {day for day in own if first <= day <= last} for d, own in scope.items()}
             self._run(these, tests if number == len(passes) else (), within, unsound)
@@ -100,6 +105,10 @@ class _Build:
                 break
         self._record(due, unsound)
         return self.outcome
+
+    def _is_small_home(self) -> bool:
+        rows = (self.before[table.qualified].row_count or 0 for table in declarations.raw_tables())
+        return sum(rows) <= MOST_RAW_ROWS_FOR_TWO_THREADS
 
     def _is_new(self, node: Node) -> bool:
         return node.qualified not in self.present or self.before[node.qualified].code != node.code
@@ -212,9 +221,10 @@ class _Build:
         skipped = [] if parts[0].file else ["--exclude-resource-type", "unit_test"]
         # Its growing tables are dropped already, and dbt would drop them again at every span.
         refresh = ["--full-refresh"] if parts[0].file and self.run.full_refresh else []
+        threads = [] if parts[0].file else ["--threads", str(self.threads)]
         results = self.project.parsed(parts[0]).run(
             self.run.home,
-            ["build", *refresh, *skipped],
+            ["build", *refresh, *skipped, *threads],
             [part.selector for part in parts],
             lambda name: self.run.say(f"{parts[0].task}: building {name}"),
         )

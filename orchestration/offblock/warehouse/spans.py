@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from offblock.warehouse.connection import Connection
+from offblock.warehouse.connection import Connection, scalar
 from offblock.warehouse.project import Project
 
 ALL_TIME = date.min, date.max
+LIGHT_SHARE = 0.25
 Span = tuple[date, date]
 Pass = tuple[set[str], Span]
 
@@ -24,7 +25,7 @@ class Split:
 
     def passes(self, con: Connection, project: Project, wanted: set[str]) -> list[Pass]:
         """The tables to build and their first and last day: some span by span, the rest once."""
-        stages = list(self.stages(con, wanted))
+        stages = [(own, split._spans(con)) for own, split in self._stages(wanted)]
         if all(len(spans) < 2 for _, spans in stages):
             return [(wanted, ALL_TIME)]
         passes, done = list[Pass](), set[str]()
@@ -42,11 +43,19 @@ class Split:
         built = {name for names, _ in passes for name in names}
         return [*passes, (with_inputs(wanted - built), ALL_TIME)]
 
-    def stages(self, con: Connection, wanted: set[str]) -> Iterator[tuple[set[str], list[Span]]]:
+    def is_light(self, con: Connection, wanted: set[str]) -> bool:
+        """Whether all that there is to build would fill only a small part of one span."""
+        return all(
+            scalar(con, f"select count(*) from ({split.work(con)})")
+            <= LIGHT_SHARE * split.most_rows
+            for _, split in self._stages(wanted)
+        )
+
+    def _stages(self, wanted: set[str]) -> Iterator[tuple[set[str], "Split"]]:
         if own := wanted.intersection(self.tables):
-            yield own, self._spans(con)
+            yield own, self
         if self.then:
-            yield from self.then.stages(con, wanted)
+            yield from self.then._stages(wanted)
 
     def _spans(self, con: Connection) -> list[Span]:
         """First and last days that cover all time, with a bounded number of rows between."""
