@@ -1,7 +1,6 @@
 """Runs the contracts inside DuckDB through Great Expectations, and renders Data Docs."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -13,6 +12,7 @@ from great_expectations.data_context.types.base import (
 )
 
 from offblock_expectations import dialect
+from offblock_expectations.data_docs import Site
 from offblock_expectations.declarations import Table
 from offblock_expectations.findings import Finding, show_rows
 from offblock_expectations.suites import SHOWN_ROWS, Rule, rules_of
@@ -21,17 +21,12 @@ from offblock_expectations.suites import SHOWN_ROWS, Rule, rules_of
 def validate(
     connection: duckdb.DuckDBPyConnection,
     queries: Mapping[Table, str],
-    docs_folder: Path | None = None,
+    docs: Site | None = None,
 ) -> list[Finding]:
     """Check each table's contracts on the rows that its query selects."""
-    context = gx.get_context(
-        mode="ephemeral",
-        project_config=DataContextConfig(
-            store_backend_defaults=InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
-            progress_bars=ProgressBarsConfig(globally=False),
-            analytics_enabled=False,
-        ),
-    )
+    context = _context(docs)
+    if docs:
+        docs.drop_results(context)
     source = context.data_sources.add_sql(
         "warehouse",
         connection_string=dialect.URL,
@@ -42,17 +37,27 @@ def validate(
         try:
             # A table asset on a view is pushed down. A query asset would be fetched whole.
             connection.execute(f'create or replace temp view "{table.name}" as {query}')
-            findings += _validate_table(connection, source, table, context if docs_folder else None)
+            findings += _validate_table(connection, source, table, context if docs else None)
         except Exception as error:
             findings += [rule.finding(table, "crashed", str(error)) for rule in rules_of(table)]
         finally:
             connection.execute(f'drop view if exists temp."{table.name}"')
-    if docs_folder:
-        backend = {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(docs_folder)}
-        site = {"class_name": "SiteBuilder", "store_backend": backend, "show_how_to_buttons": False}
-        context.add_data_docs_site("contracts", site)
-        context.build_data_docs()
+    if docs:
+        docs.render(context)
     return findings
+
+
+def _context(docs: Site | None) -> Any:
+    backends = InMemoryStoreBackendDefaults(init_temp_docs_sites=False)
+    if docs:
+        for name in backends.expectations_store_name, backends.validation_results_store_name:
+            backends.stores[name]["store_backend"] = docs.store_backend(name)
+    config = DataContextConfig(
+        store_backend_defaults=backends,
+        progress_bars=ProgressBarsConfig(globally=False),
+        analytics_enabled=False,
+    )
+    return gx.get_context(mode="ephemeral", project_config=config)
 
 
 def _validate_table(

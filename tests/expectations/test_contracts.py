@@ -6,6 +6,7 @@ import pytest
 
 from offblock.warehouse import declarations, tables
 from offblock.warehouse.connection import connect
+from offblock_expectations.data_docs import Site
 from offblock_expectations.suites import contracts_of
 from offblock_expectations.validation import validate
 
@@ -39,7 +40,7 @@ def notable(con, table, docs=None):
 
 def test_good_rows_pass_and_data_docs_are_built(con, tmp_path):
     assert notable(con, FEATURES) == []
-    assert notable(con, LABELS, tmp_path) == []
+    assert notable(con, LABELS, Site(tmp_path)) == []
     assert "delay_labels" in (tmp_path / "index.html").read_text()
 
 

@@ -77,3 +77,24 @@ def test_data_docs_are_rendered_only_when_they_would_change(check, tmp_path):
     assert check(where="is_late or flight_id < 0", docs=docs) == ({"passed"}, True)
     assert check(docs=docs) == ({"passed"}, True)
     assert (docs / "index.html").exists()
+
+
+def test_data_docs_show_each_table_s_last_result_and_no_other(home, con, tmp_path):
+    other, docs = declarations.mart("delay_cancellations"), tmp_path / "docs"
+    tables.create(con, other)
+
+    def pages(*these):
+        verdicts.validate(home, con, {table: f"from {table.qualified}" for table in these}, docs)
+        found = sorted(docs.glob("validations/**/*.html"))
+        index = (docs / "index.html").read_text()
+        assert all(path.parent.name in index for path in found)
+        return [(path.relative_to(docs).parts[1], path, path.read_text()) for path in found]
+
+    cancellations, labels = pages(other, LABELS)
+    con.execute("update marts.delay_labels set basis = 'take_off' where flight_id = 7")
+    same, failed = pages(other, LABELS)
+    assert same == cancellations
+    assert "take_off" in failed[2]
+    assert "take_off" not in labels[2]
+    assert [name for name, *_ in pages(LABELS)] == ["delay_labels"]
+    assert "delay_cancellations" not in (docs / "index.html").read_text()

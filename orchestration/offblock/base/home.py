@@ -57,7 +57,7 @@ class Home:
 
     @property
     def cache(self) -> Path:
-        """What depends on the installed code alone, so homes can share it by OFFBLOCK_CACHE."""
+        """Its files are named by a hash of their inputs, so homes can share it: OFFBLOCK_CACHE."""
         shared = os.environ.get("OFFBLOCK_CACHE")
         return Path(shared).expanduser().resolve() if shared else self.warehouse / "cache"
 

@@ -31,7 +31,7 @@ def check(run: Run, task: str, wanted: Collection[tuple[str, str]]) -> list[Find
     with run.connect() as con:
         if missing := {table for table, _ in wanted} - existing(con):
             raise NotBuiltError(f"{min(missing)} is not built, so it cannot be checked.")
-        # The site is rendered whole, so a check of some marts leaves it as it is.
+        # The site shows all the marts, so a check of only some leaves it as it is.
         docs = docs_folder(run, task) if len(validated) == len(contracts) else None
         rows = unpublished_rows(run.home, con, validated)
         findings = verdicts.validate(run.home, con, rows, docs)

@@ -11,6 +11,7 @@ import duckdb
 from offblock.base import code_version, store
 from offblock.base.home import Home
 from offblock.warehouse.connection import Connection
+from offblock_expectations.data_docs import Site
 from offblock_expectations.declarations import Table
 from offblock_expectations.findings import Finding
 from offblock_expectations.suites import rules_of
@@ -27,28 +28,26 @@ def validate(
 ) -> list[Finding]:
     """Check the rows that each table's query selects, and with `docs`, render Data Docs there.
 
-    A site is rendered whole, and keeps its own verdicts, so it always shows the results in force.
+    A site has its own verdicts, only the last of each table, so it shows the results in force.
     """
-    passes = docs / ".verdicts" if docs else folder(home)
+    passes = {t: docs / ".verdicts" / t.name if docs else folder(home) for t in queries}
     prints = {table: _fingerprints(con, table, query) for table, query in queries.items()}
-    due = {
-        t: q for t, q in queries.items() if not prints[t] or not (passes / prints[t][0]).exists()
-    }
-    found: list[Finding] = []
-    if due:
+    kept = [t for t in queries if prints[t] and (passes[t] / prints[t][0]).exists()]
+    found = [rule.finding(table, "passed") for table in kept for rule in rules_of(table)]
+    if due := {table: query for table, query in queries.items() if table not in kept}:
         from offblock_expectations import validation
 
+        site = None
         if docs:
-            store.remove(docs)
-            due = dict(queries)
-        found = validation.validate(con, due, docs)
-    passes.mkdir(parents=True, exist_ok=True)
+            site = Site(docs, [table.name for table in kept])
+            for path in set(docs.glob(".verdicts/*")) - {passes[table] for table in kept}:
+                store.remove(path)
+        found += validation.validate(con, due, site)
     for table in queries:
-        if table not in due:
-            found += [rule.finding(table, "passed") for rule in rules_of(table)]
         if all(finding.status == "passed" for finding in found if finding.mart == table.name):
+            passes[table].mkdir(parents=True, exist_ok=True)
             for name in prints[table]:
-                (passes / name).touch()
+                (passes[table] / name).touch()
     return found
 
 

@@ -265,7 +265,10 @@ class _Build:
         failed, built = self._failed(), {}
         for name in {*due, *self.expected} - self.outcome.unbuilt:
             node, rows = self.project.nodes[name], self.before[name].row_count
-            if name in due or self.expected[name] != self.before[name].version:
+            # To count a view would be to run its query.
+            if node.materialized == "view":
+                rows = None
+            elif name in due or self.expected[name] != self.before[name].version:
                 rows = scalar(
                     self.con, f"select count(*) from {node.schema}.{identifier(node.name)}"
                 )

@@ -48,7 +48,7 @@ def champion(run: Run, task: str, scope: str) -> Champion:
     version = registry.find(run.home, task, scope, last.version) if last else None
     if version is None:
         raise OffblockError(f"There is no {task} model for {scope} yet. `offblock run` trains one.")
-    return remember(run, loaded(run, version))
+    return loaded(run, version)
 
 
 def loaded(run: Run, version: Version, *, judge_inputs: bool = True) -> Champion:
@@ -75,13 +75,13 @@ def loaded(run: Run, version: Version, *, judge_inputs: bool = True) -> Champion
         )
     kept = run.loaded_models.get((version.task, version.scope))
     if kept and kept.version.fitted_as == version.fitted_as:
-        return Champion(version, kept.estimators)
+        return remember(run, Champion(version, kept.estimators))
     model = Champion(version, registry.load(run.home, version))
     if version.code_version != code_version.of_estimators() and not _answers_as_before(run, model):
         raise OffblockError(
             f"The code of {version.version}'s estimator has changed its answers. {registry.REMEDY}"
         )
-    return model
+    return remember(run, model)
 
 
 def _answers_as_before(run: Run, model: Champion) -> bool:
