@@ -77,6 +77,14 @@
 {%- endmacro %}
 
 
+{# Whether a row of fct_booking_classes is as first stated, and of a departure in the eight weeks
+   before one of `weeks`. #}
+{% macro is_usual_for(weeks) -%}
+    {{ is_near('departure_date', 'select week_date from ' ~ weeks, -56, -1) }}
+    and known_at = {{ start_of('departure_date - days_out') }}
+{%- endmacro %}
+
+
 {# Bookings `days` out, on the straight line of a row of load_factor_spans that covers that day. #}
 {% macro bookings_at(days) -%}
     if(

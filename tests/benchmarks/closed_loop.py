@@ -34,7 +34,7 @@ class Hubs(World):
         self.seats = self.flights.capacity.to_numpy()
 
 
-def revenues(seed=101, hubs=2, weeks=10):
+def revenues(seed=202, hubs=2, weeks=10):
     """A row for each hub and week of departures, and a column for each policy."""
     first, last = HISTORY_DAYS, HISTORY_DAYS + 7 * weeks - 1
     end = FIRST_DEPARTURE + timedelta(7 * weeks + SNAPSHOT_DAYS[0])

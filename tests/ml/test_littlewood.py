@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from offblock_ml.load_factor.littlewood import price
+from offblock_ml.load_factor.littlewood import price, still_to_book
 
 FARES = {"Q": 100, "M": 200, "Y": 400}
 
@@ -12,7 +12,7 @@ def priced(to_come, seats_left=30, fares=FARES, closed="", **others):
     classes = pd.DataFrame({"fare_class": list(fares), "fare": list(fares.values())}).assign(
         leg=0, cabin="Y", bookings=10, group_bookings=0, capacity=np.nan,
         is_open=[name not in closed for name in fares],
-        usual_sales=9.0, usual_demand=9.0, usual_next_demand=3.0,
+        usual_sales=9.0, usual_demand=9.0, usual_next_demand=3.0, booking_limit_ratio=1.0,
     )  # fmt: skip
     legs = pd.DataFrame({"bookings": [100], "capacity": [100 + seats_left]}, index=["leg"])
     return price(legs, np.array([to_come], dtype=float), classes.assign(**others))
@@ -58,3 +58,17 @@ def test_another_cabin_has_its_own_seats_and_one_fare_prices_nothing():
     leg = priced([45], seats_left=500, cabin=list("YYC"), capacity=[25, 25, 575]).loc["leg"]
     assert (leg.close_probability, leg.close_threshold) == (1, pytest.approx(0.5))
     assert priced([180], fares={"Q": 100, "M": 100}).empty
+
+
+@pytest.mark.parametrize("cabin_seats", [np.nan, 60])
+def test_a_customer_is_displaced_at_the_booking_limit_and_not_at_the_last_seat(cabin_seats):
+    assert priced([45], capacity=cabin_seats).loc["leg"].close_gain > 0
+    overbooked = priced([45], capacity=cabin_seats, booking_limit_ratio=1.25).loc["leg"]
+    assert (overbooked.close_probability, overbooked.close_gain) == (0, -500)
+
+
+def test_those_who_will_not_show_up_are_still_to_book():
+    legs = pd.DataFrame({"bookings": [80, 80], "capacity": [100, 100]})
+    classes = pd.DataFrame({"leg": [1, 1], "show_ratio": 0.9})
+    to_come = still_to_book(legs, np.array([[0.63, 0.9]] * 2), classes)
+    assert to_come == pytest.approx(np.array([[0, 10], [0, 20]]))

@@ -4,12 +4,14 @@ import csv
 import io
 import json
 from datetime import date
+from statistics import median
 from types import SimpleNamespace
 
 import pytest
 from starlette.testclient import TestClient
 
 from offblock.simulators import airline as simulator
+from offblock.simulators.airline_world import OVERBOOKING, SHOW_RATE
 from offblock.web.app import create
 from tests.published import MARKUP
 from tests.support import night
@@ -70,6 +72,12 @@ def test_scores_decide_by_their_fares_and_stay_as_issued(desk):
         assert (row["should_close"] == "true") == (float(row["close_gain"]) >= 0)
     query = "from load_factor_scores where departure_date = '2022-07-22' order by all"
     assert desk.cli.sql(query) == desk.scores
+
+
+def test_the_booking_limit_and_the_show_rate_are_read_from_recent_departures(desk):
+    rows = desk.cli.sql("select distinct booking_limit_ratio, show_ratio from load_factor_classes")
+    for name, simulated in ("booking_limit_ratio", OVERBOOKING), ("show_ratio", SHOW_RATE):
+        assert median(float(row[name]) for row in rows) == pytest.approx(simulated, abs=0.006)
 
 
 def test_an_override_counts_at_once_and_until_it_is_withdrawn(desk):

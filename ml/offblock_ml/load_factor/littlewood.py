@@ -2,7 +2,8 @@
 times the chance that a dearer customer would have taken that seat.
 
 The chance is averaged over the seats that the class would sell before the decision is next looked
-at, so closing gains those seats times (chance x dearer fare - fare).
+at, so closing gains those seats times (chance x dearer fare - fare). A customer is displaced
+only once sales stop, which for an airline that overbooks is past the last seat.
 """
 
 import numpy as np
@@ -14,6 +15,14 @@ from offblock_ml.examples import Floats
 # How the demand splits between classes is itself random. These are equally likely deviations.
 SPLITS = norm.ppf((np.arange(5) + 0.5) / 5)
 CHUNK_ROWS = 5000
+
+
+def still_to_book(legs: pd.DataFrame, demand: Floats, classes: pd.DataFrame) -> Floats:
+    """The bookings to come, given equally likely values of each leg's passengers per seat. Those
+    who will not show up book too, and take a place under the booking limit."""
+    shows = classes.groupby("leg").show_ratio.first().reindex(range(len(legs)), fill_value=1)
+    final = demand * (legs.capacity.to_numpy(float) / shows.to_numpy(float))[:, None]
+    return np.asarray(np.maximum(final - legs[["bookings"]].to_numpy(float), 0))
 
 
 def price(legs: pd.DataFrame, to_come: Floats, classes: pd.DataFrame) -> pd.DataFrame:
@@ -58,8 +67,8 @@ def _ladder(legs: pd.DataFrame, to_come: Floats, classes: pd.DataFrame) -> pd.Da
     elsewhere = rows.share.groupby(leg).transform("sum") - cabin.share.transform("sum")
     rows["seats_left"] = np.where(
         seats < capacity,
-        seats - cabin.bookings.transform("sum"),
-        capacity - bookings - elsewhere * to_come.mean(axis=1)[leg],
+        seats * rows.booking_limit_ratio - cabin.bookings.transform("sum"),
+        capacity * rows.booking_limit_ratio - bookings - elsewhere * to_come.mean(axis=1)[leg],
     )
     # A class that only groups book is not on public sale.
     is_for_groups = (rows.share == 0) & (rows.group_bookings > 0) & (individuals == 0)

@@ -16,6 +16,9 @@ models:
   - name: load_factor_class_demand
     description: What each fare class usually sells from a request's cutoff to departure.
 
+  - name: load_factor_overbooking
+    description: How far a route's legs have lately been overbooked, and how many bookings flew.
+
   - name: load_factor_spans
     description: Each point of a booking curve, with the point before it.
 

@@ -9,10 +9,7 @@ with weeks as (
 
 classes as not materialized (
     select * from {{ ref('fct_booking_classes') }}
-    where
-        departure_date >= (select min(week_date) - 56 from weeks)
-        and departure_date < (select max(week_date) from weeks)
-        and known_at = {{ start_of('departure_date - days_out') }}
+    where {{ is_usual_for('weeks') }}
 ),
 
 steps as (

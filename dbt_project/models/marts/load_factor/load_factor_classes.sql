@@ -1,4 +1,5 @@
 -- A class that the snapshot leaves out, or gives no fare, is filled in from the route's past.
+-- What the route's past does not show is taken from the network's.
 
 with newest as (
     select
@@ -27,6 +28,21 @@ legs as (
     from newest
     asof join {{ ref('fct_booking_schedules') }} as schedules
         on newest.leg_id = schedules.leg_id and newest.cutoff_at >= schedules.known_at
+),
+
+overbooking as (
+    select
+        legs.leg_id,
+        legs.cutoff_at,
+        arg_max(past.booking_limit_ratio, past.route) as booking_limit_ratio,
+        arg_max(past.show_ratio, past.route) as show_ratio
+    from legs
+    inner join {{ ref('load_factor_overbooking') }} as past
+        on
+            legs.week_date = past.week_date
+            and legs.is_simulated = past.is_simulated
+            and past.route in (legs.route, '')
+    group by legs.leg_id, legs.cutoff_at
 ),
 
 stated as (
@@ -84,10 +100,13 @@ select
     {% for name in ['usual_sales', 'usual_demand', 'usual_next_demand'] %}
         coalesce(of_route.{{ name }}, network.{{ name }}) as {{ name }},
     {% endfor %}
+    coalesce(overbooking.booking_limit_ratio, 1) as booking_limit_ratio,
+    least(overbooking.show_ratio, 1) as show_ratio,
     legs.is_simulated,
     cutoff_at as known_at
 from listed
 inner join legs using (leg_id, cutoff_at)
+left join overbooking using (leg_id, cutoff_at)
 left join stated using (leg_id, cutoff_at, cabin, fare_class)
 left join of_route using (leg_id, cutoff_at, cabin, fare_class)
 left join usual as network

@@ -63,6 +63,14 @@ models:
         data_type: double
         description: The part of that in the next third of the time left.
         config: {meta: {known: cutoff}}
+      - name: booking_limit_ratio
+        data_type: double
+        description: The bookings per seat at which the route's recent legs stopped selling.
+        config: {meta: {known: cutoff, at_least: 1}}
+      - name: show_ratio
+        data_type: double
+        description: The share of their last snapshot's bookings that flew.
+        config: {meta: {known: cutoff, at_least: 0}}
       - name: is_simulated
         data_type: boolean
         description: Whether a simulator made the flight.

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from offblock.products.load_factor.scope import LoadFactorSettings
@@ -45,8 +44,6 @@ def threshold(cost_ratio: Any) -> Any:
 
 
 def _price(con: Connection, rows: pd.DataFrame, forecaster: Any) -> pd.DataFrame:
-    bookings, capacity = (rows[[name]].to_numpy(float) for name in ("bookings", "capacity"))
-    to_come = np.maximum(forecaster.demand(rows) * capacity - bookings, 0)
     keys = rows[["leg_id", "cutoff_at", "snapshot_days_out"]].assign(leg=range(len(rows)))
     con.register("priced_legs", keys)
     classes = con.execute(
@@ -55,5 +52,6 @@ def _price(con: Connection, rows: pd.DataFrame, forecaster: Any) -> pd.DataFrame
         order by leg, cabin, fare_class"""
     ).df()
     con.unregister("priced_legs")
+    to_come = littlewood.still_to_book(rows, forecaster.demand(rows), classes)
     expected = pd.DataFrame({"expected_demand": to_come.mean(axis=1)}, index=rows.index)
     return expected.join(littlewood.price(rows, to_come, classes)) if len(classes) else expected
