@@ -86,7 +86,7 @@ class Restated:
     """Of a raw table whose exports mostly repeat earlier ones. Its view holds only changes."""
 
     key: list[str]
-    """What a statement is about. The rows of a batch that share it are compared as one."""
+    """What a statement is about, its day first. A batch's rows that share it count as one."""
     shows: str
     """SQL for the day by which a row shows that its export was made, if it shows one."""
     dated_by: str | None = None

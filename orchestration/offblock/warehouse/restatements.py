@@ -11,7 +11,7 @@ from pathlib import Path
 
 from offblock.warehouse import declarations, tables
 from offblock.warehouse.batches import Batch, parquet_list
-from offblock.warehouse.connection import Connection, scalar
+from offblock.warehouse.connection import Connection, literal, scalar
 from offblock_expectations.declarations import Restated, Table
 
 Files = Mapping[Batch, list[Path]]
@@ -35,7 +35,11 @@ def sync(con: Connection, files: Mapping[str, Files], wanted: Sequence[Table]) -
         )
         since = _run_starts(own, days if rule.dated_by else dict.fromkeys(own, date.max))
         for batch in own[_rewind(con, table, since) :]:
-            _keep_changes(con, table, rule, batch, files[table.name][batch], since[batch])
+            stated = usable_rows(files[table.name][batch])
+            if batch != since[batch]:
+                before = usable_rows(files[table.name][own[own.index(batch) - 1]])
+                stated = _on_changed_days(con, table, rule, stated, before)
+            _keep_changes(con, table, rule, batch, stated, since[batch])
 
 
 def forget(con: Connection, table: Table) -> None:
@@ -108,21 +112,37 @@ def _rewind(con: Connection, table: Table, since: Mapping[Batch, Batch]) -> int:
     return count
 
 
+def _checksums(table: Table, rule: Restated, key: str, rows: str) -> str:
+    content = ", ".join(name for name in table.column_names if name not in (*STAMPS, rule.dated_by))
+    measures = f"sum(hash({content})) as checksum, max({rule.shows}) as day"
+    return f"select {key}, {measures} {rows} group by all"
+
+
+def _on_changed_days(con: Connection, table: Table, rule: Restated, rows: str, before: str) -> str:
+    """Those of the rows that are worth comparing one by one: of the days that differ from the batch
+    before, and of the day that dates the export."""
+    day = rule.key[0]
+    days = con.execute(
+        f"""with stated as ({_checksums(table, rule, day, rows)})
+        select {day} from stated
+        anti join ({_checksums(table, rule, day, before)}) using ({day}, checksum)
+        union (select {day} from stated order by day desc nulls last, {day} desc limit 1)"""
+    ).fetchall()
+    return f"{rows} and {day} in ({', '.join(['null', *(literal(each) for (each,) in days)])})"
+
+
 def _keep_changes(
-    con: Connection, table: Table, rule: Restated, batch: Batch, paths: list[Path], since: Batch
+    con: Connection, table: Table, rule: Restated, batch: Batch, rows: str, since: Batch
 ) -> None:
     """A subject that shows the batch's newest day is kept as well, as the export is dated by it."""
     key = ", ".join(rule.key)
-    content = ", ".join(name for name in table.column_names if name not in (*STAMPS, rule.dated_by))
     con.execute("begin")
     con.execute(
         f"""insert into restated.{table.name} by name
-        with stated as (
-            select {key}, sum(hash({content})) as checksum, max({rule.shows}) as day
-            {usable_rows(paths)} group by all
-        ), known as (
+        with stated as ({_checksums(table, rule, key, rows)}), known as (
             select {key}, arg_max(checksum, loaded_at) as checksum from restated.{table.name}
-            where loaded_at >= ? group by all
+            where loaded_at >= ? and {rule.key[0]} in (select {rule.key[0]} from stated)
+            group by all
         ), changed as (
             select {key}, checksum from stated anti join known using ({key}, checksum)
             union (
@@ -130,7 +150,7 @@ def _keep_changes(
                 order by day desc nulls last, {rule.key[0]} desc, {key} limit 1
             )
         )
-        from ({usable_rows(paths)}) join changed using ({key})""",
+        from ({rows}) join changed using ({key})""",
         [since.loaded_at],
     )
     row = [table.name, batch.batch_id, batch.loaded_at, since.batch_id]

@@ -24,13 +24,6 @@ cutoff_days as (
     select distinct cutoff_at::date as day from subjects
 ),
 
-kinds as (
-    select distinct
-        from_days,
-        to_days
-    from stretches
-),
-
 {% for name, key, spans in groups %}
     {{ name }}_asked as (
         select distinct
@@ -40,7 +33,6 @@ kinds as (
         from subjects
     ),
 
-    -- The days asked about join those with stretches, so that each has a row to end a window on.
     -- Doubles add whole numbers exactly, and faster than DuckDB's wide integers.
     {{ name }}_days as (
         select
@@ -50,26 +42,43 @@ kinds as (
             to_days,
             sum(at_start::double) as at_start,
             sum(at_end::double) as at_end,
-            sum({{ 100 if name in in_seats else "seats" }}::double) as unit,
-            null as days_out
+            sum({{ 100 if name in in_seats else "seats" }}::double) as unit
         from stretches
         where {{ is_near('known_at::date', 'select day from cutoff_days', 1 - spans[-1], 0) }}
         group by all
+    ),
 
-        union all by name
-
-        select *
-        from {{ name }}_asked
-        inner join kinds on to_days < days_out + 9
+    -- Each day counts once, under the shortest of the spans that reach it.
+    {{ name }}_rings as (
+        select
+            asked.neighbours,
+            asked.day,
+            asked.days_out,
+            past.from_days,
+            past.to_days,
+            case
+                {% for days in spans %}
+                    when past.day > asked.day - {{ days }} then {{ days }}
+                {% endfor %}
+            end as span,
+            sum(past.at_start) as at_start,
+            sum(past.at_end) as at_end,
+            sum(past.unit) as unit
+        from {{ name }}_asked as asked
+        inner join {{ name }}_days as past
+            on
+                asked.neighbours = past.neighbours
+                and past.day between asked.day - {{ spans[-1] - 1 }} and asked.day
+                and past.to_days < asked.days_out + 9
+        group by all
     ),
 
     {{ name }}_sums as materialized (
         select
             {% for days in spans %}
-                {% set recent = "by_day range " ~ (days - 1) ~ " preceding" %}
-                sum(at_start) over ({{ recent }}) as started_{{ days }},
-                sum(at_end) over ({{ recent }}) as ended_{{ days }},
-                sum(unit) over ({{ recent }}) as unit_{{ days }},
+                sum(at_start) filter (where span <= {{ days }}) as started_{{ days }},
+                sum(at_end) filter (where span <= {{ days }}) as ended_{{ days }},
+                sum(unit) filter (where span <= {{ days }}) as unit_{{ days }},
             {% endfor %}
             neighbours,
             day,
@@ -77,13 +86,8 @@ kinds as (
             from_days,
             to_days,
             from_days - to_days as stretch_days
-        from {{ name }}_days
-        window
-            by_day as (
-                partition by neighbours, from_days, to_days
-                order by (day - date '1970-01-01')::integer
-            )
-        qualify days_out is not null
+        from {{ name }}_rings
+        group by neighbours, day, days_out, from_days, to_days
     ),
 
     {% for days in spans %}

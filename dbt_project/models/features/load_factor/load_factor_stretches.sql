@@ -7,6 +7,15 @@ with checkpoints as (
     select unnest([180, 120, 90, 60, 45, 30, 21, 14, 10, 7, 3, 0, -1]) as days
 ),
 
+spans as (
+    select * from {{ ref('load_factor_spans') }}
+),
+
+schedules as (
+    select * from {{ ref('fct_booking_schedules') }}
+    where leg_id in (select leg_id from spans)
+),
+
 crossings as (
     select
         spans.leg_id,
@@ -15,7 +24,7 @@ crossings as (
         spans.usual_capacity,
         checkpoints.days as to_days,
         round(100 * {{ bookings_at('checkpoints.days') }})::integer as at_end
-    from {{ ref('load_factor_spans') }} as spans
+    from spans
     inner join checkpoints
         on
             spans.days_out <= checkpoints.days
@@ -37,7 +46,7 @@ first_stated as (
         leg_id,
         arg_min(capacity, known_at) as capacity,
         min(known_at) as known_at
-    from {{ ref('fct_booking_schedules') }}
+    from schedules
     where capacity is not null
     group by leg_id
 )
@@ -55,7 +64,7 @@ select
     100 * coalesce({{ capacity }}, first_stated.capacity) as seats,
     if({{ capacity }} is null, first_stated.known_at, stretches.known_at) as known_at
 from stretches
-asof join {{ ref('fct_booking_schedules') }} as schedules
+asof join schedules
     on stretches.leg_id = schedules.leg_id and stretches.known_at >= schedules.known_at
 left join first_stated on stretches.leg_id = first_stated.leg_id
 where

@@ -2,13 +2,18 @@
 
 {% set looks_back = [9, 24, 39, 69] %}
 
-with scheduled as (
+with schedules as (
+    select * from {{ ref('fct_booking_schedules') }}
+    where leg_id in (select leg_id from {{ ref('load_factor_requests') }})
+),
+
+scheduled as (
     select
         schedules.* exclude (leg, cabins, loaded_at),
         requests.cutoff_at,
         (schedules.departure_date - requests.cutoff_at::date)::integer as days_out
     from {{ ref('load_factor_requests') }} as requests
-    asof join {{ ref('fct_booking_schedules') }} as schedules
+    asof join schedules
         on requests.leg_id = schedules.leg_id and requests.cutoff_at >= schedules.known_at
 ),
 
@@ -20,7 +25,9 @@ snapshots as (
             lead(known_at) over (partition by leg_id, days_out order by known_at), 'infinity'
         ) as revised_at
     from {{ ref('fct_booking_snapshots') }}
-    where leg_id in (select leg_id from scheduled)
+    where
+        departure_date in (select departure_date from scheduled)
+        and leg_id in (select leg_id from scheduled)
 ),
 
 -- The leg's own curve as it stood at the cutoff, revisions included.

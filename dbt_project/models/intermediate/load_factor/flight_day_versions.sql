@@ -1,3 +1,5 @@
+{{ config(materialized='view') }}
+
 select
     flight_days.* exclude (exported_date),
     coalesce(flight_days.exported_date, exports.export_date) as export_date,

@@ -10,7 +10,7 @@ from offblock.warehouse.connection import Connection
 from offblock.warehouse.spans import Split, stale
 
 BOOKINGS = "bookings"
-# How far from a cutoff load_factor_spans reads departures, besides the days to the decision.
+# load_factor_spans reads the departures from so long before a cutoff to so long after its leg's.
 DAYS_BACK, DAYS_AHEAD = 92, 9
 # To describe at once, which bounds the memory.
 MOST_LEGS = 30_000
@@ -29,10 +29,8 @@ def plan(con: Connection, scope: Scope, today: date) -> None:
     decision_days, features = scope.settings.decision_days, {}
     for day in flights:
         if scope.first_date(today) <= day <= scope.decided_on(today):
-            reach = clock.days_between(
-                day - timedelta(decision_days + DAYS_BACK),
-                day + timedelta(decision_days + DAYS_AHEAD),
-            )
+            first = day - timedelta(decision_days + DAYS_BACK)
+            reach = clock.days_between(first, day + timedelta(DAYS_AHEAD))
             seen = "".join(facts.get(each, "") for each in reach)
             question = scope.is_simulated, decision_days, today if day >= today else None
             features[day] = code_version.digest(seen, question)
