@@ -54,7 +54,7 @@ def networks(_):
         chances = np.array([model.predict_proba(X[10_000:])[:, 1] for model in fitted])
         loss = log_losses(y[10_000:], chances).mean()
         print(f"{name}: {seconds[name]:.3f} s of CPU a fit, held-out log loss {loss:.4f}")
-    print(f"MLP: {seconds['scikit-learn'] / seconds['ours']:.1f} times as fast (target: 2)")
+    print(f"MLP: {seconds['scikit-learn'] / seconds['ours']:.1f} times as fast")
 
 
 def study(folder):
@@ -65,7 +65,7 @@ def study(folder):
     cost = measure(
         OFFBLOCK, "backtest", "load-factor", "--from", "2024-01-01", "--to", "2024-12-31"
     )
-    print(f"{cost.out}\nStudy: {cost} (target: 35 s on 2 cores)")
+    print(f"{cost.out}\nStudy: {cost}")
 
 
 def exports(folder):
@@ -87,7 +87,7 @@ def exports(folder):
         }
         seconds[count] = cost.cpu_seconds
         print(f"A night after {count} exports: {cost}; MB: {sizes}", flush=True)
-    print(f"60 over 2: {seconds[60] / seconds[2]:.2f} times the CPU (target: 1.5)")
+    print(f"60 over 2: {seconds[60] / seconds[2]:.2f} times the CPU")
 
 
 if __name__ == "__main__":

@@ -95,3 +95,17 @@ def test_with_fares_the_export_says_what_stands_and_money_decides():
         odds = dict(zip(("close_probability", "reopen_probability"), chances, strict=True))
         (row,) = todo(0.9, 0.9, **sale, **below, **odds)
         assert tuple(row[name] for name in names) == expected
+
+
+def test_a_search_puts_the_exact_flight_or_airport_before_those_worth_more():
+    legs = [("OB110", "IST-ADB"), ("OB11", "IST-ESB"), ("OB2", "SAW-ESB"), ("OB3", "ESB-IST")]
+    rows = [
+        {"flight_no": number, "route": route, "market": None, "departure_date": DECIDED}
+        for number, route in legs
+    ]
+    for search, numbers in (
+        ("ob11", ["OB11", "OB110"]),
+        ("ist", ["OB110", "OB11", "OB3", "OB2"]),
+        ("istanbul ankara", ["OB11", "OB2", "OB3"]),
+    ):
+        assert [row["flight_no"] for row in actions.chosen(rows, search)] == numbers

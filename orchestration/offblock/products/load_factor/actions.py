@@ -72,15 +72,15 @@ def _standing(schema: str = "") -> str:
 
 
 def chosen(rows: list[Row], search: str, day: date | None = None) -> list[Row]:
-    """The legs that a search finds, by flight, route, market or the cities at either end."""
-    return [
-        row
-        for row in rows
-        if day in (None, row["departure_date"])
-        and listing.matches(
-            search, row["flight_no"], row["route"], row["market"], formats.cities(row["route"])
-        )
-    ]
+    """The legs that a search finds, by flight, route, market or the cities at either end. Exact
+    matches come first."""
+    return listing.found(search, [r for r in rows if day in (None, r["departure_date"])], _names)
+
+
+def _names(row: Row) -> list[str | None]:
+    route = row["route"] or ""
+    ends = [name for code in route.split("-") for name in (code, formats.city(code))]
+    return [row["flight_no"], route, row["market"], formats.cities(route), *ends]
 
 
 def summary(rows: list[Row]) -> str:

@@ -3,7 +3,6 @@
 from datetime import date
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from scipy.special import logit
 
@@ -103,6 +102,6 @@ def reason(leg: Any) -> str:
     left = int(leg.capacity - leg.bookings)
     seats = f"{count(left, 'seat')} left" if left > 0 else "no seat left"
     if pd.notna(leg.expected_demand) and left > 0:
-        seats += f", and demand for about {np.round(leg.expected_demand):.0f} to come"
+        seats += f", and demand for about {leg.expected_demand:.0f} to come"
     text = "; ".join([*parts, seats])
     return f"{text[0].upper()}{text[1:]}."

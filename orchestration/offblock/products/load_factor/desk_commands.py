@@ -56,8 +56,9 @@ def scores(
 
 def show_scores(home: Home, day: date | None = None, csv: bool = False) -> None:
     from offblock.products.load_factor.actions import desk
+    from offblock.products.load_factor.overrides import scores as scored
     from offblock.products.load_factor.overrides import with_newest
-    from offblock.products.load_factor.scope import BY_PICKUP_RULE, SCORES, STANDING_REVISION
+    from offblock.products.load_factor.scope import SCORES, STANDING_REVISION
     from offblock.warehouse.connection import records, scalar
 
     brief = """departure_date flight_no route bookings capacity probability should_close close_class
@@ -68,8 +69,7 @@ def show_scores(home: Home, day: date | None = None, csv: bool = False) -> None:
             from {SCORES} where probability is not null"""
         rows = records(
             con,
-            f"""select *, {BY_PICKUP_RULE} as is_by_rule from {with_newest(SCORES)}
-            where departure_date = ? {STANDING_REVISION}
+            f"""from {scored()} where departure_date = ? {STANDING_REVISION}
             order by probability desc, flight_no, route""",
             day or scalar(con, latest),
         )
@@ -103,6 +103,7 @@ def show_actions(
     csv: bool = False,
 ) -> None:
     from offblock.base import clock
+    from offblock.pages.formats import count
     from offblock.products.load_factor.actions import chosen, desk, ranked, summary
     from offblock.products.load_factor.scope import ACTIONS, DECISIONS
     from offblock.warehouse import declarations
@@ -124,7 +125,7 @@ def show_actions(
         return
     as_of = clock.iso(builds[0]["scores_as_of_at"])
     simulated = "simulated " * any(row["is_simulated"] for row in rows)
-    advise(f"As of {as_of}, of {legs:,} {simulated}legs on sale: {summary(rows)}")
+    advise(f"As of {as_of}, of {count(legs, f'{simulated}leg')} on sale: {summary(rows)}")
     advise("Flights that reach their decision day today are in `offblock bookings scores`.")
 
 
@@ -225,6 +226,7 @@ def review(
     csv: Csv = False,
 ) -> None:
     """How a month's issued scores and overrides turned out, by departure date."""
+    from offblock.pages.formats import count
     from offblock.products.load_factor import review as reviews
     from offblock.products.load_factor.actions import desk
 
@@ -238,7 +240,7 @@ def review(
             f"{months[0]:%Y-%m}. {reviews.UNSCORED}"
         )
     simulated = "simulated " * found.is_simulated
-    advise(f"{found.month:%B %Y}: {found.flights:,} {simulated}flights flew with a score.")
+    advise(f"{found.month:%B %Y}: {count(found.flights, f'{simulated}flight')} flew with a score.")
     titles = {
         Part.summary: "The scores against what came, less the flights overridden",
         Part.routes: "By route, the most mistakes first",

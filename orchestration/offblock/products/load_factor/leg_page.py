@@ -8,13 +8,7 @@ from offblock.pages import charts, formats, responses, standing
 from offblock.pages.charts import Axis, Chart, Point, Series
 from offblock.pages.visit import NotFoundError, Row, Visit
 from offblock.products.load_factor import actions, desk_pages, overrides
-from offblock.products.load_factor.scope import (
-    BY_PICKUP_RULE,
-    REFORECASTS,
-    SCORES,
-    TASK,
-    configured,
-)
+from offblock.products.load_factor.scope import REFORECASTS, TASK, configured
 
 EARLIER_WEEKS = 4
 # Room for some overbooking. Only the leg's own curve raises it.
@@ -24,11 +18,7 @@ HIGHEST_LOAD = 1.1
 def page(visit: Visit) -> Response:
     key, own = visit.request.path_params["key"], "where leg_id = try_cast($1 as bigint)"
     overrides.catch_up(visit.home, visit.con)
-    scores = visit.rows(
-        f"""select *, {BY_PICKUP_RULE} as is_by_rule from {overrides.with_newest(SCORES)} {own}
-        order by revision""",
-        key,
-    )
+    scores = visit.rows(f"from {overrides.scores()} {own} order by revision", key)
     later = visit.rows(f"from {REFORECASTS} {own} order by revision", key)
     history = sorted(scores + later, key=lambda row: (row["predicted_at"], -row["days_out"]))
     if not history:

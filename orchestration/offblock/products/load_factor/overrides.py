@@ -13,7 +13,7 @@ from offblock.base import clock, store
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.ingest.parsing import values
-from offblock.products.load_factor.scope import TASK, tidy_route
+from offblock.products.load_factor.scope import BY_PICKUP_RULE, SCORES, TASK, tidy_route
 from offblock.warehouse import declarations, published, tables
 from offblock.warehouse.connection import Connection, records, scalar
 
@@ -37,6 +37,11 @@ def with_newest(table: str, schema: str = "") -> str:
         select leg_id, action as override, nullif(note, '') as override_note
         from {schema}{MART} where is_standing
     ) using (leg_id))"""
+
+
+def scores() -> str:
+    """SQL for every revision of the scores, with its override and whether it `is_by_rule`."""
+    return f"(select *, {BY_PICKUP_RULE} as is_by_rule from {with_newest(SCORES)})"
 
 
 def record(home: Home, con: Connection, wanted: Sequence[Wanted]) -> list[Entry]:

@@ -9,13 +9,7 @@ from offblock.pages import listing, responses, standing
 from offblock.pages.charts import Axis, Chart, Series
 from offblock.pages.visit import Question, Row, Visit
 from offblock.products.load_factor import actions, desk_pages, leg_page, overrides, review, skill
-from offblock.products.load_factor.scope import (
-    BY_PICKUP_RULE,
-    NEWEST_REVISION,
-    SCORES,
-    STANDING_REVISION,
-    TASK,
-)
+from offblock.products.load_factor.scope import NEWEST_REVISION, SCORES, STANDING_REVISION, TASK
 from offblock.warehouse import declarations
 
 MOST_DATES, FIRST_ACTIONS = 90, 5
@@ -99,8 +93,7 @@ def _scores(visit: Visit, asked: Asked) -> tuple[dt.date | None, list[Row], stan
     latest = next((row["departure_date"] for row in visit.rows(query)), None)
     day = latest and (asked.date or latest)
     scores = visit.rows(
-        f"""select *, {BY_PICKUP_RULE} as is_by_rule from {overrides.with_newest(SCORES)}
-        where departure_date = ? {STANDING_REVISION}
+        f"""from {overrides.scores()} where departure_date = ? {STANDING_REVISION}
             and is_simulated = bool_and(is_simulated) over ()
         order by probability desc, flight_no, route""",
         day,

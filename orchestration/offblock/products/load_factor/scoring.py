@@ -8,6 +8,7 @@ import pandas as pd
 
 from offblock.lifecycle.models import registry
 from offblock.lifecycle.models.serving import Champion, champion
+from offblock.pages.formats import count
 from offblock.products.load_factor import learning, pricing
 from offblock.products.load_factor.scope import (
     KINDS,
@@ -62,12 +63,8 @@ def issue_reforecasts(run: Run, con: Connection, scope: Scope) -> int:
     # The pickup rule knows nothing of how far out a snapshot is, so it cannot stand in here.
     if not len(rows) or model.version.recipe == learning.BASELINE:
         return 0
-    issue(
-        run,
-        con,
-        REFORECASTS,
-        pricing.decide(con, _forecast(rows, model), model.estimator, scope.settings),
-    )
+    decided = pricing.decide(con, _forecast(rows, model), model.estimator, scope.settings)
+    issue(run, con, REFORECASTS, decided)
     return len(rows)
 
 
@@ -136,7 +133,7 @@ def _note(row: pd.Series, today: date) -> str | None:
     late = (today - row.cutoff_at.date()).days
     cause = "a file was retracted" if row.is_misled else "a later export changed its inputs"
     notes = [f"Revised, as {cause}."] * (row.revision > 1)
-    notes += [f"Issued {late} day{'s' * (late > 1)} after the decision day."] * (late > 0)
+    notes += [f"Issued {count(late, 'day')} after the decision day."] * (late > 0)
     if pd.isna(row.load_ratio):
         lacking = "snapshot" if pd.isna(row.bookings) else "capacity"
         notes.append(f"No {lacking} is known, so this is the share of past flights that filled.")

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 from offblock.base.home import Home
+from offblock.pages.formats import count
 from offblock.products.load_factor import actions, exports, handoff, overrides, planning, scope
 from offblock.products.load_factor.monitors import bookings, calibration
 from offblock.products.load_factor.scope import (
@@ -115,7 +116,7 @@ class LoadFactorTask(Task):
         faults += [f"An export was not taken in: {why}" for why in exports.refusals(run.home)]
         flagged = sum(row["should_close"] for row in rows)
         summary = (
-            f"{len(rows):,} {'simulated ' * wanted.is_simulated}flights scored at "
+            f"{count(len(rows), 'simulated ' * wanted.is_simulated + 'flight')} scored at "
             f"D-{wanted.settings.decision_days} by {version.recipe}, {flagged:,} flagged to close."
         ) + f" {withdrawn:,} earlier scores are withdrawn." * bool(withdrawn)
         summary += f" Actions on earlier ones: {len(todo):,}." * bool(todo)
