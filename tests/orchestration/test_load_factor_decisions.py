@@ -12,9 +12,10 @@ from offblock.warehouse.connection import connect
 from tests.published import AS_OF, DECIDED, score
 
 
-def todo(*chances, said=(), settings=None, today=date(2024, 5, 20), **newest):
+def todo(*chances, said=(), settings=None, today=date(2024, 5, 20), scored=None, **newest):
     """The actions on one leg that is scored at D-21, and forecast again on each later day."""
     rows = [score(1, "OB1", p, 0.2, days_out=21 - n, revision=n + 1) for n, p in enumerate(chances)]
+    rows[0] |= scored or {}
     rows = pd.DataFrame([*rows[:-1], rows[-1] | newest]).assign(
         snapshot_days_out=lambda rows: rows.days_out
     )
@@ -95,6 +96,13 @@ def test_with_fares_the_export_says_what_stands_and_money_decides():
         odds = dict(zip(("close_probability", "reopen_probability"), chances, strict=True))
         (row,) = todo(0.9, 0.9, **sale, **below, **odds)
         assert tuple(row[name] for name in names) == expected
+
+
+def test_reopening_names_every_class_that_the_score_closed():
+    sale = {"close_class": "Q", "close_threshold": 0.5}
+    scored = sale | {"close_probability": 0.9, "close_through_class": "M"}
+    (row,) = todo(0.9, 0.1, scored=scored, close_probability=0.1, **sale)
+    assert (row["action"], row["fare_class"], row["through_class"]) == ("reopen", "Q", "M")
 
 
 def test_a_search_puts_the_exact_flight_or_airport_before_those_worth_more():

@@ -1,7 +1,7 @@
 -- How bookings stand to seats and to passengers at the last snapshot, on the route's departures of
 -- the eight weeks before each week asked about. The route '' is the whole network.
 
-{% set fewest_sold_out = 5 %}
+{% set fewest_legs = 5 %}
 
 with weeks as (
     select distinct date_trunc('week', cutoff_at)::date as week_date
@@ -34,7 +34,7 @@ legs as (
         ) as booked_ratio
     from cabins
     inner join {{ ref('fct_booking_outcomes') }} as outcomes on cabins.leg_id = outcomes.leg_id
-    where outcomes.passengers > 0
+    where outcomes.passengers > 0 and cabins.bookings > 0
     group by
         outcomes.leg_id, outcomes.is_simulated, outcomes.route, outcomes.flight_no,
         outcomes.departure_date, outcomes.passengers, outcomes.capacity
@@ -46,13 +46,17 @@ select
     coalesce(legs.route, '') as route,
     -- Legs that sell out stop at the limit, and cancellations leave some of them just under it.
     if(
-        count(*) filter (where legs.booked_ratio >= 1) >= {{ fewest_sold_out }},
+        count(*) filter (where legs.booked_ratio >= 1) >= {{ fewest_legs }},
         quantile_disc(legs.booked_ratio, 0.75) filter (where legs.booked_ratio >= 1),
         null
     ) as booking_limit_ratio,
     -- An overbooked leg may have turned passengers away at the gate.
-    sum(legs.passengers) filter (where legs.booked_ratio <= 1)
-    / nullif(sum(legs.bookings) filter (where legs.booked_ratio <= 1), 0) as show_ratio
+    if(
+        count(*) filter (where legs.booked_ratio <= 1) >= {{ fewest_legs }},
+        sum(legs.passengers) filter (where legs.booked_ratio <= 1)
+        / sum(legs.bookings) filter (where legs.booked_ratio <= 1),
+        null
+    ) as show_ratio
 from legs
 inner join weeks on weeks.week_date - legs.flown_week_date between 7 and 56
 group by weeks.week_date, legs.is_simulated, rollup (legs.route)

@@ -152,6 +152,9 @@ sources:
           - name: score_should_close
             data_type: boolean
             description: Whether the decision-day score advised closing.
+          - name: score_close_through_class
+            data_type: varchar
+            description: The dearest class that it advised closing, if there were several.
           - name: score_predicted_at
             data_type: timestamptz
             description: The as-of time of that score.

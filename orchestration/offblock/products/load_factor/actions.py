@@ -51,8 +51,11 @@ RANKED = """
             if(action = 'close', 'open', 'closed') as standing,
             if(is_lower, reopen_class, close_class) as fare_class,
             if(is_lower, reopen_fare, close_fare) as fare,
-            case when is_lower then reopen_through_class when action = 'close'
-                then close_through_class end as through_class,
+            case
+                when is_lower then reopen_through_class
+                when action = 'close' then close_through_class
+                when decided_by = 'score' then nullif(score_close_through_class, close_class)
+            end as through_class,
             if(is_lower, reopen_gain, abs(close_gain)) as revenue_gain,
             if(is_lower, reopen_probability, close_probability) as decision_probability,
             if(is_lower, reopen_threshold, close_threshold) as threshold
