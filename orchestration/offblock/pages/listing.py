@@ -28,13 +28,9 @@ def page_of(rows: list[Row], number: int) -> Page:
     return Page(rows[(number - 1) * PAGE_ROWS : number * PAGE_ROWS], number, last, len(rows))
 
 
-def matches(search: str, *texts: str | None) -> bool:
-    """Whether each word of the search begins a word of the texts. `tk12` is `TK 12`."""
-    return _fit(search, texts) != NO_FIT
-
-
 def found(search: str, rows: list[Row], texts: Callable[[Row], Sequence[str | None]]) -> list[Row]:
-    """The rows that match, with exact matches first and otherwise in their order."""
+    """The rows whose texts have a word that begins with each word of the search, with exact
+    matches first and otherwise in their order. `tk12` is `TK 12`."""
     if not search:
         return rows
     fits = sorted((_fit(search, texts(row)), place) for place, row in enumerate(rows))
@@ -42,8 +38,6 @@ def found(search: str, rows: list[Row], texts: Callable[[Row], Sequence[str | No
 
 
 def _fit(search: str, texts: Sequence[str | None]) -> int:
-    if not search:
-        return WHOLE_TEXT
     if not (terms := [term for term in map(_words, search.split()) if term]):
         return NO_FIT
     have = [_words(text) for text in texts if text]

@@ -117,9 +117,9 @@ def test_a_search_puts_an_exact_match_first(site, search, flights):
 
 
 def test_zeros_within_a_flight_number_count():
-    assert listing.matches("G4100", "G4 100")
-    assert not listing.matches("G4100", "G4 10")
-    assert not listing.matches("TK102", "TK 12")
+    rows = [{"name": name} for name in ("G4 10", "G4 100", "TK 12")]
+    assert listing.found("G4100", rows, lambda row: [row["name"]]) == [rows[1]]
+    assert not listing.found("TK102", rows, lambda row: [row["name"]])
 
 
 def test_the_scoreboard_has_each_outcome_that_was_judged(site):

@@ -25,12 +25,15 @@ cutoff_days as (
 ),
 
 {% for name, key, spans in groups %}
-    {{ name }}_asked as (
-        select distinct
+    {{ name }}_asked as materialized (
+        select
             hash(is_simulated, {{ key }}) as neighbours,
             cutoff_at::date as day,
-            days_out
+            list(distinct days_out) as every_days_out,
+            max(days_out) as most_days_out,
+            row_number() over () as asked_id
         from subjects
+        group by neighbours, day
     ),
 
     -- Doubles add whole numbers exactly, and faster than DuckDB's wide integers.
@@ -51,9 +54,7 @@ cutoff_days as (
     -- Each day counts once, under the shortest of the spans that reach it.
     {{ name }}_rings as (
         select
-            asked.neighbours,
-            asked.day,
-            asked.days_out,
+            asked.asked_id,
             past.from_days,
             past.to_days,
             case
@@ -69,25 +70,35 @@ cutoff_days as (
             on
                 asked.neighbours = past.neighbours
                 and past.day between asked.day - {{ spans[-1] - 1 }} and asked.day
-                and past.to_days < asked.days_out + 9
+                and past.to_days < asked.most_days_out + 9
         group by all
     ),
 
-    {{ name }}_sums as materialized (
+    {{ name }}_spans as (
         select
             {% for days in spans %}
                 sum(at_start) filter (where span <= {{ days }}) as started_{{ days }},
                 sum(at_end) filter (where span <= {{ days }}) as ended_{{ days }},
                 sum(unit) filter (where span <= {{ days }}) as unit_{{ days }},
             {% endfor %}
-            neighbours,
-            day,
-            days_out,
+            asked_id,
             from_days,
-            to_days,
-            from_days - to_days as stretch_days
+            to_days
         from {{ name }}_rings
-        group by neighbours, day, days_out, from_days, to_days
+        group by asked_id, from_days, to_days
+    ),
+
+    {{ name }}_sums as materialized (
+        select
+            sums.*,
+            asked.neighbours,
+            asked.day,
+            listed.days_out,
+            sums.from_days - sums.to_days as stretch_days
+        from {{ name }}_asked as asked
+        cross join unnest(asked.every_days_out) as listed (days_out)
+        inner join {{ name }}_spans as sums
+            on asked.asked_id = sums.asked_id and listed.days_out + 9 > sums.to_days
     ),
 
     {% for days in spans %}

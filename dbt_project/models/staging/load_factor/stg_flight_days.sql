@@ -63,7 +63,7 @@ filled as not materialized (
 ),
 
 repeated as (
-    select distinct leg_id from tidied
+    select leg_id from tidied
     group by batch_id, leg_id
     having count(*) > 1
 ),

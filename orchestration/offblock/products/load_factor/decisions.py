@@ -66,9 +66,9 @@ def weigh(forecasts: pd.DataFrame, cost_ratios: list[float]) -> pd.DataFrame:
         is_firm_reopen=_is_firm(rows, reopening, "reopen_class"),
     )
     scores = forecasts[forecasts.should_close.notna()].drop_duplicates("leg_id", keep="last")
-    scores = scores[["leg_id", "probability", "should_close", "close_through_class", "predicted_at"]]
+    kept = ["probability", "should_close", "close_through_class", "predicted_at"]
     newest = rows.drop_duplicates("leg_id", keep="last")
-    return newest.join(scores.set_index("leg_id").add_prefix("score_"), on="leg_id")
+    return newest.join(scores.set_index("leg_id")[kept].add_prefix("score_"), on="leg_id")
 
 
 def _lead(rows: pd.DataFrame, option: str) -> pd.Series:
