@@ -188,11 +188,11 @@ def test_a_night_reads_no_older_records_and_the_marts_match_them(home, monkeypat
     assert winners == [{"recipe": "line"}]
 
 
-def test_recalibration_follows_a_shift_without_undoing_itself_and_ends_with_it(home):
-    history = world(lambda day: 1.0, lambda day: np.where((day >= 50) & (day < 64), -1.5, 0.0))
+def monitored(home, history, days, train_every=7):
+    """For each day, by how much its forecasts were too high, and their shift."""
     issued, gaps, shifts = [], {}, {}
-    for day in range(45, 82):
-        if day % 7 == 3:
+    for day in days:
+        if (day - days[0]) % train_every == 0:
             night(home, day, history)
         if issued:
             of = forecasts.Forecasts(
@@ -206,6 +206,22 @@ def test_recalibration_follows_a_shift_without_undoing_itself_and_ends_with_it(h
         columns |= {"label": today.labels, "issued": chances, "baseline": 0.5, "subject": "all"}
         issued.append(pd.DataFrame(columns).assign(model_version=model.version.version))
         gaps[day], shifts[day] = chances.mean() - today.labels.mean(), model.version.log_odds_shift
+    return gaps, shifts
+
+
+def test_a_change_that_new_weights_have_learned_is_not_corrected_again(home):
+    history = world(lambda day: 1.0, lambda day: np.where(day >= 50, -1.5, 0.5))
+    day = (history.days - history.days[0]) // DAY
+    # An input that tells of the change lets one retrain learn all of it.
+    history = replace(history, features=history.features.assign(is_changed=day >= 50))
+    gaps, shifts = monitored(home, history, range(41, 58), train_every=4)
+    assert shifts[52] < -1.5
+    assert max(abs(gaps[day]) for day in range(53, 58)) < 0.07
+
+
+def test_recalibration_follows_a_shift_without_undoing_itself_and_ends_with_it(home):
+    history = world(lambda day: 1.0, lambda day: np.where((day >= 50) & (day < 64), -1.5, 0.0))
+    gaps, shifts = monitored(home, history, range(45, 82))
     assert gaps[51] > 0.2
     assert np.mean([abs(gaps[day]) for day in range(52, 64)]) < 0.04
     assert shifts[51] == 0 == shifts[81]

@@ -27,14 +27,12 @@ class Cadence:
     prior_periods: int
     recent_days: int
     """How many days a recalibration is fitted on."""
-    alike_days: int
-    """Weights fitted within so many days of the champion's stand in for it there."""
 
 
 # Bad weather makes flights late for a day or two, and nothing makes them early so: it takes three
 # days with more delay than forecast to raise an alert, and two with less.
-DAILY = Cadence("day", Rule(1, 3.5, 2.5, 3), Rule(0.5, 5, 0, 2), 56, 7, 4, 6)
-MONTHLY = Cadence("month", Rule(1, 2, 5, 5), Rule(1, 2, 0, 5), 24, 6, 45, 90)
+DAILY = Cadence("day", Rule(1, 3.5, 2.5, 3), Rule(0.5, 5, 0, 2), 56, 7, 4)
+MONTHLY = Cadence("month", Rule(1, 2, 5, 5), Rule(1, 2, 0, 5), 24, 6, 45)
 
 
 def calibration(outcomes: pd.DataFrame, cadence: Cadence) -> pd.DataFrame:

@@ -48,6 +48,8 @@ class Version:
     """`trained`, `challenger`, `shadow` or `recalibrated`."""
     log_odds_shift: float = 0.0
     calibrated_from_date: str | None = None
+    calibration_days: int | None = None
+    """On at most how many of the latest days the shift is fitted."""
     version: str = ""
     fitted_as: str = ""
     """The version that holds the model file. A recalibration shares its parent's, and a champion

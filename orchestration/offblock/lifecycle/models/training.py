@@ -100,13 +100,16 @@ class _Retraining:
 
     def _calibrated(self, new: Champion) -> Version:
         """Carry a recalibration over. The new weights have learned part of it, so fit it anew."""
-        since = self.before.calibrated_from_date if self.before else None
-        if not since:
+        before, examples = self.before, self.problem.examples
+        if not (before and before.calibrated_from_date and len(examples)):
             return new.version
-        examples = self.problem.examples
-        recent = examples.where(examples.days >= np.datetime64(since))
+        since, days = np.datetime64(before.calibrated_from_date), before.calibration_days
+        if days:
+            since = max(since, examples.days.max() - np.timedelta64(days - 1, "D"))
+        recent = examples.where(examples.days >= since)
         shift = fitted_shift(recent.labels, new.probability(recent.features))
-        return replace(new.version, log_odds_shift=shift, calibrated_from_date=since)
+        calibrated = replace(new.version, log_odds_shift=shift, calibration_days=days)
+        return replace(calibrated, calibrated_from_date=str(since))
 
     def _start_trial(self, winner: Version) -> Trial:
         """Put every recipe in shadow. A held-back contest has fitted them all already."""

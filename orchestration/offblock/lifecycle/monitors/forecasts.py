@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 import pandas as pd
 
@@ -15,6 +15,7 @@ from offblock_ml.monitors import forecasts
 from offblock_ml.monitors.forecasts import Cadence
 
 SMALLEST_CHANGE = 0.02
+LEAST_OWN_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,9 @@ def _with_raw_chances(run: Run, of: Forecasts) -> pd.DataFrame:
     misled = [v.version for v in found if registry.retracted_lessons(run.home, v)]
     rows = rows[~rows.model_version.isin(misled)]
     shifts = rows.model_version.map({v.version: v.log_odds_shift * of.is_main for v in found})
-    trained = {v.version: datetime.fromisoformat(v.trained_at).timestamp() for v in found}
     return rows.assign(
         raw=shifted(rows.issued.to_numpy(float), -shifts.astype(float).fillna(0).to_numpy()),
-        trained_at=rows.model_version.map(trained).astype(float),
+        trained_at=rows.model_version.map({v.version: v.trained_at for v in found}),
     )
 
 
@@ -119,16 +119,23 @@ def _recalibrate(run: Run, of: Forecasts, rows: pd.DataFrame, since: date | None
         reason = "The model's own chances are right again, so the recalibration is dropped."
     else:
         first = max(since, rows.day.max().date() - timedelta(of.cadence.recent_days - 1))
-        # Weights fitted long before the present ones had learned less of the change.
-        oldest = datetime.fromisoformat(current.trained_at) - timedelta(of.cadence.alike_days)
-        recent = rows[(rows.day >= pd.Timestamp(first)) & (rows.trained_at >= oldest.timestamp())]
-        if not len(recent) and current.calibrated_from_date:
-            return
-        recent = recent if len(recent) else rows[rows.day >= pd.Timestamp(first)]
+        recent = rows[rows.day >= pd.Timestamp(first)]
+        if current.calibrated_from_date:
+            # Older weights had learned less of the change, so their errors would overcorrect. The
+            # shift that a retrain fitted stands until its own weights have made the forecasts.
+            is_own = recent.trained_at == current.trained_at
+            if is_own.mean() < LEAST_OWN_SHARE:
+                return
+            recent = recent[is_own]
         shift = fitted_shift(recent.label.to_numpy(bool), recent.raw.to_numpy(float))
         if abs(shift - current.log_odds_shift) < SMALLEST_CHANGE and current.calibrated_from_date:
             return
-        new = replace(current, log_odds_shift=shift, calibrated_from_date=str(first))
+        new = replace(
+            current,
+            log_odds_shift=shift,
+            calibrated_from_date=str(first),
+            calibration_days=of.cadence.recent_days,
+        )
         reason = (
             f"A calibration alert is open. Since {day(recent.day.min())}, "
             f"{recent.label.mean():.0%} {of.event} where the model expected "
