@@ -52,9 +52,22 @@ def days_of(seed, signal, day_signal):
     return ladder, (ladder + score)[:, None], lead, labels, as_days(day)
 
 
+def fitted_floor(rows, level=0.0):
+    """The ladder's rate is `level` above that of the rows, in log odds."""
+    return Floor(expit(logit(rows[3].mean()) + level)).fit(*rows)
+
+
+def test_tomorrow_s_forecast_keeps_the_level_of_all_the_ladder_s_days():
+    rows = days_of(0, 1.0, np.ones(20))
+    plain, raised = (logit(fitted_floor(rows, level).chance(*rows[:3])) for level in (0, 0.3))
+    is_far = rows[2] > 100
+    assert (raised - plain)[is_far].min() > 0.2
+    assert (raised - plain)[~is_far].max() < 0.05
+
+
 def test_a_model_is_trusted_by_its_evidence_at_each_lead_time():
     lucky = np.where(np.arange(20) < 2, 2.0, 0)
-    floor = Floor().fit(*days_of(0, 1.0, lucky))
+    floor = fitted_floor(days_of(0, 1.0, lucky))
     near, far = floor.trust(np.array([30, 1500]))
     assert near > 0.85
     assert far < 0.3
@@ -65,7 +78,7 @@ def test_a_model_is_trusted_by_its_evidence_at_each_lead_time():
 
 
 def test_with_no_trust_the_answer_is_the_ladder_s():
-    floor = Floor().fit(*days_of(0, 1.0, np.zeros(20)))
+    floor = fitted_floor(days_of(0, 1.0, np.zeros(20)))
     floor.trust_[:] = 0
     assert floor.chance(logit([0.3]), np.array([[4.0]]), np.array([60.0])) == pytest.approx(0.3)
 

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, logit
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 
@@ -17,6 +17,7 @@ MOST_ROWS = 150_000
 # Trust is taken so many standard errors below its estimate.
 CAUTION = 1.0
 NEWTON_STEPS = 4
+HALF_LEVEL_MINUTES = 200
 
 
 class Floor(BaseEstimator):
@@ -26,7 +27,13 @@ class Floor(BaseEstimator):
     ladder's log odds, plus `trust` times the way from there to those. At each lead time, trust is
     the share of the way that gave the lowest log loss, less its standard error over days. A model
     that gains on a few stormy days alone is thus trusted little.
+
+    The first days of a history are not fitted on, but they count in the ladder's `rate`. A forecast
+    for tomorrow is moved to that level, so that it does not part from the ladder's by luck.
     """
+
+    def __init__(self, rate: float) -> None:
+        self.rate = rate
 
     def fit(
         self, ladder: Floats, scores: Floats, lead: Floats, labels: NDArray[np.bool_], days: Days
@@ -43,10 +50,12 @@ class Floor(BaseEstimator):
                 for own in (nearest == place for place in range(len(LEAD_TIMES)))
             ]
         )
+        self.level_ = float(logit(self.rate) - logit(labels.mean()))
         return self
 
     def chance(self, ladder: Floats, scores: Floats, lead: Floats) -> Floats:
         way = _inputs(scores, lead) @ self.weights_ + self.intercept_ - ladder
+        way += self.level_ * (1 - HALF_LEVEL_MINUTES / (np.maximum(lead, 0) + HALF_LEVEL_MINUTES))
         return np.asarray(expit(ladder + self.trust(lead) * way).round(7))
 
     def trust(self, lead: Floats) -> Floats:

@@ -11,6 +11,7 @@ from offblock_ml.calibration import shifted
 from offblock_ml.delay import overdue
 from offblock_ml.delay.floor import Floor
 from offblock_ml.delay.hybrid import LADDER, SCHEDULE_COLUMNS, Hybrid
+from offblock_ml.delay.inbound import floats
 from offblock_ml.delay.inputs import log_lead
 from offblock_ml.delay.minutes import Minutes
 from offblock_ml.delay.networks import Judgement, Networks
@@ -25,6 +26,7 @@ from offblock_ml.delay.outcomes import (
 )
 from offblock_ml.examples import BinaryClassifier, Days, Floats, as_days
 from offblock_ml.ladder import DEPARTURE_RUNGS, Ladder
+from offblock_ml.mlp_network import Array
 
 MLP, HYBRID = "mlp", "hybrid"
 USUAL_CANCELLED_SHARE = 0.015
@@ -46,13 +48,20 @@ class Forecaster(BinaryClassifier):
     """Gives the chances of leaving late, of arriving late and of cancellation, and the minutes.
 
     `members` are of `mlp` and `hybrid`. With none it is the ladder alone. As a classifier, it
-    gives the chance of leaving late. It forecasts only the `outcomes_` that its sources report.
+    gives the chance of leaving late. `outcomes_` are the `outcomes` that its sources report.
     """
 
-    def __init__(self, members: Sequence[str] = (), prior: float = 0.2, seed: int = 0) -> None:
+    def __init__(
+        self,
+        members: Sequence[str] = (),
+        prior: float = 0.2,
+        seed: int = 0,
+        outcomes: Sequence[str] = OUTCOMES,
+    ) -> None:
         self.members = members
         self.prior = prior
         self.seed = seed
+        self.outcomes = outcomes
 
     def fit(
         self,
@@ -66,7 +75,7 @@ class Forecaster(BinaryClassifier):
         """`Lessons.of` says what `outcomes` and `extras` hold."""
         memo = {} if shared is None else shared
         lessons = _once(memo, Lessons, lambda: Lessons.of(X, y, days, outcomes, extras))
-        self.outcomes_ = _reported(lessons.flights)
+        self.outcomes_ = [each for each in _reported(lessons.flights) if each in self.outcomes]
         self.networks_: Networks | None = None
         self.ladders_: dict[str, Ladder] = {}
         self.hybrids_: dict[str, list[Hybrid]] = {}
@@ -134,45 +143,49 @@ class Forecaster(BinaryClassifier):
     def _survival(self, X: pd.DataFrame, outcome: str, chances: Floats, memo: Memo) -> Floats:
         has_scores = self.networks_ and outcome in self.floors_
         scores = self.judge(X, memo).scores[outcome] if has_scores else None
-        return np.asarray(self.minutes_[outcome].survival(chances, _clues(scores, log_lead(X))))
+        return np.asarray(
+            self.minutes_[outcome].survival(chances, _clues(scores, floats(X.horizon_minutes)))
+        )
 
     def _fit_outcome(self, lessons: Lessons, outcome: str, memo: Memo) -> None:
         prior = USUAL_CANCELLED_SHARE if outcome == CANCELLATION else self.prior
         self.ladders_[outcome], ladder = _once(
             memo, (Ladder, outcome, prior), lambda: _fit_ladder(lessons, outcome, prior)
         )
-        labels, chances, own_scores = lessons.labels(outcome), expit(ladder), None
-        is_used, rows = ~np.isnan(labels), lessons.columns(["horizon_minutes"])
-        scores = []
-        if lessons.is_learnable(outcome):
-            if MLP in self.members:
-                networks = Networks(seed=self.seed)
-                self.networks_, of_each = _once(
-                    memo, (MLP, self.seed), lambda: (networks, networks.fit_out_of_fold(lessons))
-                )
-                scores.append(own_scores := of_each[outcome])
-            if HYBRID in self.members and lessons.has_both_classes_in_each_half(outcome):
-                self.hybrids_[outcome], of_hybrids = _once(
-                    memo,
-                    (HYBRID, outcome, prior, self.seed),
-                    lambda: _fit_hybrids(lessons, outcome, ladder, self.seed),
-                )
-                scores.append(of_hybrids)
+        labels, chances = lessons.labels(outcome), expit(ladder)
+        is_used, scores = ~np.isnan(labels), self._fit_members(lessons, outcome, ladder, memo)
         if scores:
             is_used &= lessons.is_warm
-            given: tuple[Any, ...] = ladder, np.hstack(scores), rows.horizon_minutes.to_numpy(float)
+            given: tuple[Any, ...] = ladder, np.hstack(list(scores.values())), lessons.lead
             truth: tuple[Any, ...] = labels == 1, lessons.days
-            floor = self.floors_[outcome] = Floor()
+            floor = self.floors_[outcome] = Floor(self.ladders_[outcome].rate_)
             floor.fit(*(each[is_used] for each in (*given, *truth)))
             chances = floor.chance(*given)
         if outcome in MINUTES:
-            known: tuple[Any, ...] = (
-                chances,
-                _clues(own_scores, log_lead(rows)),
-                labels == 1,
-                lessons.minutes(outcome),
-            )
+            clues = _clues(scores.get(MLP), lessons.lead)
+            known: tuple[Any, ...] = chances, clues, labels == 1, lessons.minutes(outcome)
             self.minutes_[outcome] = Minutes().fit(*(each[is_used] for each in known))
+
+    def _fit_members(
+        self, lessons: Lessons, outcome: str, ladder: Floats, memo: Memo
+    ) -> dict[str, Floats]:
+        """The scores out of fold of each member that has enough to learn from."""
+        scores: dict[str, Floats] = {}
+        if not lessons.is_learnable(outcome):
+            return scores
+        if MLP in self.members:
+            networks = Networks(seed=self.seed)
+            self.networks_, of_each = _once(
+                memo, (MLP, self.seed), lambda: (networks, networks.fit_out_of_fold(lessons))
+            )
+            scores[MLP] = of_each[outcome]
+        if HYBRID in self.members and lessons.has_both_classes_in_each_half(outcome):
+            self.hybrids_[outcome], scores[HYBRID] = _once(
+                memo,
+                (HYBRID, outcome, self.prior, self.seed),
+                lambda: _fit_hybrids(lessons, outcome, ladder, self.seed),
+            )
+        return scores
 
 
 def _reported(flights: pd.DataFrame) -> list[str]:
@@ -213,8 +226,8 @@ def _mean_score(hybrids: Sequence[Hybrid], X: pd.DataFrame) -> Floats:
     return np.asarray(np.mean([each.decision_function(X) for each in hybrids], axis=0)[:, None])
 
 
-def _clues(scores: Floats | None, lead: Any) -> Floats:
+def _clues(scores: Floats | None, lead: Array) -> Floats:
     """What, beside the chance of being late, says how late: the networks' other thresholds."""
     if scores is None:
         return np.empty((len(lead), 0))
-    return np.column_stack([scores[:, 1:] - scores[:, :1], lead - 5])
+    return np.column_stack([scores[:, 1:] - scores[:, :1], log_lead(lead) - 5])

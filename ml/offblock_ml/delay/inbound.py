@@ -38,27 +38,15 @@ class Candidates:
     """The frame's inbounds as one long list, in which each row's lie together."""
 
     def __init__(self, X: pd.DataFrame) -> None:
-        self.X = X
-        self.is_listed = ~np.isnan(grid(X, "ground_minutes"))
-        self.row, self.slot = np.nonzero(self.is_listed)
-        self._by_slot = [
-            (at, self.row[at]) for at in (np.flatnonzero(self.slot == s) for s in range(CANDIDATES))
-        ]
-
-    @property
-    def names(self) -> list[str]:
         prefix = column(1, "")
-        return [name.removeprefix(prefix) for name in self.X if name.startswith(prefix)]
-
-    @property
-    def counts(self) -> NDArray[np.intp]:
-        return np.bincount(self.row, minlength=len(self.X))
-
-    def __getitem__(self, name: str) -> Array:
-        values = np.empty(len(self.row), "f4")
-        for slot, (at, rows) in enumerate(self._by_slot):
-            values[at] = floats(self.X[column(slot + 1, name)])[rows]
-        return values
+        names = [name.removeprefix(prefix) for name in X if name.startswith(prefix)]
+        wide = [column(rank + 1, name) for rank in range(CANDIDATES) for name in names]
+        values = X[wide].to_numpy("f4", na_value=np.nan).T.reshape(CANDIDATES, len(names), len(X))
+        self.X = X
+        self.row, self.slot = np.nonzero(~np.isnan(values[:, names.index("ground_minutes")].T))
+        self.counts = np.bincount(self.row, minlength=len(X))
+        listed = self.slot * len(X) + self.row
+        self.columns = {name: values[:, at].ravel()[listed] for at, name in enumerate(names)}
 
     def of_departure(self, name: str) -> Array:
         return floats(self.X[name])[self.row]

@@ -9,8 +9,9 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from sklearn.base import BaseEstimator
 
-from offblock_ml.delay.inbound import Candidates, floats, is_column
-from offblock_ml.delay.rotation_network import Rows
+from offblock_ml.delay.inbound import Candidates, floats, grid, is_column
+from offblock_ml.delay.outcomes import Lessons
+from offblock_ml.delay.rotation_network import Indices, Rows
 from offblock_ml.encoding import keys_of, most_common, positions
 from offblock_ml.mlp_network import Array
 
@@ -28,6 +29,8 @@ FADING = {
     r"_24h_": 1440,
 }
 ORIGIN_FADING = 240
+# With fewer airport days, an input is left out if so much of its variance lies between them.
+FEWEST_AIRPORT_DAYS, MOST_SHARE_BETWEEN_DAYS = 70, 0.6
 
 
 class Scaler(BaseEstimator):
@@ -72,13 +75,17 @@ def _pulled_in(values: Array) -> Array:
 
 
 class Inputs(BaseEstimator):
-    def fit(self, X: pd.DataFrame) -> Self:
-        sample = X.iloc[:: len(X) // SCALING_ROWS + 1]
-        self.columns_ = [
+    def fit(self, lessons: Lessons) -> Self:
+        X = lessons.parts[0]
+        some = np.arange(0, len(X), len(X) // SCALING_ROWS + 1)
+        sample, is_warm = X.iloc[some], lessons.is_warm[some]
+        names = [
             name
             for name in X
             if is_numeric_dtype(X[name]) and not is_column(name) and name != "horizon_minutes"
         ]
+        thin = _too_thin_to_learn(sample[names][is_warm], lessons.airport_days[some][is_warm])
+        self.columns_ = [name for name in names if name not in thin]
         self.carriers_ = most_common(keys_of(sample, ["carrier"]), MOST_CARRIERS)
         self.departures_ = Scaler().fit(self._of_departures(sample))
         self.candidates_ = Scaler().fit(_of_candidates(Candidates(sample)))
@@ -86,7 +93,9 @@ class Inputs(BaseEstimator):
 
     def transform(self, *frames: pd.DataFrame) -> Rows:
         """A block at a time, so that the work stays in the processor's cache."""
-        counts = np.concatenate([Candidates(X).counts for X in frames])
+        counts = np.concatenate(
+            [(~np.isnan(grid(X, "ground_minutes"))).sum(axis=1) for X in frames]
+        )
         blocks = (
             X.iloc[at : at + BLOCK_ROWS] for X in frames for at in range(0, len(X), BLOCK_ROWS)
         )
@@ -104,33 +113,47 @@ class Inputs(BaseEstimator):
             own[self.places(fading)] *= minutes / (minutes + lead)
         carrier = positions(self.carriers_, keys_of(X, ["carrier"]))
         flags = carrier == np.arange(len(self.carriers_))[:, None]
+        if "weekday" in self.columns_:
+            flags = np.vstack([flags, floats(X.weekday) == np.arange(1, 8)[:, None]])
         candidates = self.candidates_.transform(_of_candidates(listed), len(listed.row))
         # A file of departures alone has no candidates, and a network needs some input.
         candidates = np.vstack([candidates, np.ones((1, len(listed.row)), "f4")])
-        is_assigned = listed["is_assigned"] == 1
+        is_assigned = listed.columns["is_assigned"] == 1
         return Rows(np.vstack([own, flags]).T, candidates.T, listed.counts, is_assigned)
 
     def _of_departures(self, X: pd.DataFrame) -> Columns:
         turn = floats(X.local_minute_of_day) * np.float32(2 * np.pi / 1440)
         return {name: floats(X[name]) for name in self.columns_} | {
-            "lead": log_lead(X),
+            "lead": log_lead(floats(X.horizon_minutes)),
             "hour_sine": np.sin(turn),
             "hour_cosine": np.cos(turn),
         }
 
 
-def log_lead(X: pd.DataFrame) -> Array:
-    return np.asarray(np.log(np.maximum(floats(X.horizon_minutes), 0) + 20))
+def _too_thin_to_learn(inputs: pd.DataFrame, airport_days: Indices) -> list[str]:
+    """The columns that describe a whole day, if there are too few days to learn from them.
+
+    A storm makes thousands of flights late, and yet is one event. A network would take them for
+    thousands of cases, and explain them by the weekday or by the calm week before.
+    """
+    if len(np.unique(airport_days)) >= FEWEST_AIRPORT_DAYS:
+        return []
+    between = inputs.groupby(airport_days).transform("mean").var()
+    return list(inputs.columns[between > MOST_SHARE_BETWEEN_DAYS * inputs.var()])
+
+
+def log_lead(minutes: Array) -> Array:
+    return np.asarray(np.log(np.maximum(minutes, 0) + 20))
 
 
 def _of_candidates(listed: Candidates) -> Columns:
-    columns = {name: listed[name] for name in listed.names}
+    columns = dict(listed.columns)
     lead = np.maximum(listed.of_departure("horizon_minutes"), 0)
     ground = columns["ground_minutes"]
     slack = ground - columns["expected_delay_minutes"]
     turn = np.nan_to_num(listed.of_departure("route_turn_minutes"), nan=USUAL_TURN_MINUTES)
     for name in ("origin_departure_minutes", "origin_toward_minutes", "second_origin_minutes"):
-        columns[name] *= ORIGIN_FADING / (ORIGIN_FADING + lead)
+        columns[name] = columns[name] * ORIGIN_FADING / (ORIGIN_FADING + lead)
     return columns | {
         "ground_minutes": np.log(ground + 5),
         "usual_ground_minutes": _log_ratio(ground, columns["usual_ground_minutes"]),
@@ -143,7 +166,7 @@ def _of_candidates(listed: Candidates) -> Columns:
         "slack": np.arcsinh((slack - 30) / 20),
         "spare": np.arcsinh((slack - turn + 15) / 15),
         "overrun": np.clip(turn - slack, 0, 40),
-        "lead": log_lead(listed.X)[listed.row],
+        "lead": log_lead(lead),
         "slot": listed.slot.astype("f4"),
         "rivals": listed.counts[listed.row].astype("f4"),
         "turn": turn,

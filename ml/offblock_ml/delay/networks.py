@@ -72,8 +72,8 @@ class Networks(BaseEstimator):
 
     def fit_out_of_fold(self, lessons: Lessons) -> Scores:
         """Fit, and score each row by the network that left its day out."""
-        self.inputs_ = Inputs().fit(lessons.parts[0])
-        rows, folds = self.inputs_.transform(*lessons.parts), lessons.fold_of(lessons.days)
+        self.inputs_ = Inputs().fit(lessons)
+        rows, folds = self.inputs_.transform(*lessons.parts), lessons.folds
         targets, weights = _targets(lessons)
         ranks = floats(lessons.known.inbound_rank)
         logits = np.empty(targets.shape)

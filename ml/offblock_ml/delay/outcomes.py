@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -93,11 +94,26 @@ class Lessons:
         halves = labels[self.half], labels[~self.half]
         return all((own == label).sum() >= 10 for own in halves for label in (0, 1))
 
-    @property
-    def half(self) -> NDArray[np.bool_]:
-        return np.asarray(self.fold_of(self.days) % 2 == 0)
+    @cached_property
+    def lead(self) -> Array:
+        """In minutes."""
+        return floats(self.columns(["horizon_minutes"]).horizon_minutes)
+
+    @cached_property
+    def airport_days(self) -> NDArray[np.intp]:
+        """A number from 0 that the rows of one airport on one day share."""
+        groups = self.columns(["airport"]).groupby(["airport", self.days], sort=False)
+        return np.asarray(groups.ngroup(), np.intp)
+
+    @cached_property
+    def folds(self) -> NDArray[np.intp]:
+        return self.fold_of(self.days)
 
     @property
+    def half(self) -> NDArray[np.bool_]:
+        return np.asarray(self.folds % 2 == 0)
+
+    @cached_property
     def is_warm(self) -> NDArray[np.bool_]:
         return np.asarray(self.days >= self.calendar[min(WARM_UP_DAYS, len(self.calendar) // 5)])
 

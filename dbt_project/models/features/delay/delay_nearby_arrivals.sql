@@ -29,27 +29,49 @@ arrivals as (
     from {{ ref('delay_legs') }} as legs
     cross join range({{ longest_ground_minutes // 60 + 1 }}) as later (hours)
     where {{ is_current('flight_date') }}
+),
+
+pool as (
+    select
+        lists.list_id,
+        arrivals.flight_id as inbound_id,
+        {{ minutes_between('arrivals.arrives_at', 'lists.departs_at') }} as ground_minutes,
+        case
+            when lists.flight_number = arrivals.flight_number then 2
+            when lists.destination = arrivals.origin
+                then if({{ is_next_number('lists', 'arrivals') }}, 0.5, 0.1)
+            else 0
+        end::float as hint_points
+    from lists
+    inner join arrivals
+        on
+            {{ state_key('lists', ['carrier', 'origin']) }} = arrivals.station_key
+            and {{ tick('lists.departs_at', 60) }} = arrivals.departure_hour
+    where
+        ground_minutes between 15 and {{ longest_ground_minutes }}
+        and arrivals.schedule_known_at <= lists.seen_at
+),
+
+-- A hub has hundreds for each flight, and keeping the best few is cheaper than sorting them all.
+best as (
+    select
+        list_id,
+        unnest(max(
+            {
+                'hint_points': hint_points,
+                'nearness': -abs(ground_minutes - 70),
+                'inbound_id': inbound_id,
+                'ground_minutes': ground_minutes
+            },
+            {{ var('delay_shortlist') }}
+        ), recursive := true)
+    from pool
+    group by list_id
 )
 
 select
-    lists.list_id,
-    arrivals.flight_id as inbound_id,
-    {{ minutes_between('arrivals.arrives_at', 'lists.departs_at') }} as ground_minutes,
-    case
-        when lists.flight_number = arrivals.flight_number then 2
-        when lists.destination = arrivals.origin
-            then if({{ is_next_number('lists', 'arrivals') }}, 0.5, 0.1)
-        else 0
-    end::float as hint_points
-from lists
-inner join arrivals
-    on
-        {{ state_key('lists', ['carrier', 'origin']) }} = arrivals.station_key
-        and {{ tick('lists.departs_at', 60) }} = arrivals.departure_hour
-where
-    ground_minutes between 15 and {{ longest_ground_minutes }}
-    and arrivals.schedule_known_at <= lists.seen_at
-qualify row_number() over (
-    partition by lists.list_id
-    order by hint_points desc, abs(ground_minutes - 70) asc, arrivals.flight_id asc
-) <= {{ var('delay_shortlist') }}
+    list_id,
+    inbound_id,
+    ground_minutes,
+    hint_points
+from best

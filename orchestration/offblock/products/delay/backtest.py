@@ -1,6 +1,6 @@
-"""Trains on what was known before the first prediction, then tests blind. Writes no records."""
+"""Trains on what was known before the first prediction, then tests on later days. Writes no records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -52,7 +52,9 @@ def backtest(
     run.say("building features")
     with sandbox(run) as box:
         source = BacktestRows(run, box, scope, first, last)
-        choice, estimators, trained_on = train(run, source, study and outcome == DEPARTURE)
+        choice, estimators, trained_on = train(
+            run, source, (DEPARTURE, outcome), study and outcome == DEPARTURE
+        )
         if outcome not in estimators[choice.recipe].outcomes_:
             raise OffblockError(
                 f"The flights from {scope.code} before {first} do not report their {outcome}s, so "
@@ -91,10 +93,10 @@ def prepare(run: Run, code: str) -> Scope:
 
 
 def train(
-    run: Run, source: BacktestRows, study: bool = False
+    run: Run, source: BacktestRows, outcomes: Sequence[str], study: bool = False
 ) -> tuple[Choice, dict[str, Forecaster], pd.DataFrame | None]:
     """The champion, every recipe that there is history for, and the rows for the evidence."""
-    examples, lineup = source.training(), learning.lineup(source.scope)
+    examples, lineup = source.training(), learning.lineup(source.scope, outcomes)
     run.say("choosing the champion on the training period")
     choice = choose(lineup, examples)
     estimators = {}

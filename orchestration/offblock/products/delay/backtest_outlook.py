@@ -32,7 +32,7 @@ def mornings(run: Run, code: str, first: date, last: date) -> pd.DataFrame:
     with sandbox(run) as box:
         _keep_outcomes(run, box, scope, first)
         source = BacktestRows(run, box, scope, first, last, _requests(scope, first, last))
-        choice, estimators, _ = backtest.train(run, source)
+        choice, estimators, _ = backtest.train(run, source, (DEPARTURE, CANCELLATION))
         run.say("forecasting each morning")
         pieces = (
             learning.rows(

@@ -1,6 +1,6 @@
 """The delay models' rows and recipes, the same for the nightly job, rescoring and the backtest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +17,7 @@ from offblock.warehouse.features import Features
 from offblock_expectations.declarations import Column
 from offblock_ml.delay import inbound
 from offblock_ml.delay.forecasters import HYBRID, MLP, Forecaster
+from offblock_ml.delay.outcomes import OUTCOMES
 from offblock_ml.examples import Examples, as_days
 from offblock_ml.ladder import DEPARTURE_RUNGS
 from offblock_ml.selection import Lineup
@@ -28,16 +29,19 @@ PRIORS = {"IST": 0.117}
 USUAL_PRIOR = 0.2
 MOST_CONTEST_ROWS = 60_000
 SHORT_LEAD_MINUTES = 200
-OUTCOMES = """labels.is_late, labels.delay_minutes,
+LABELS = """labels.is_late, labels.delay_minutes,
     labels.is_late_arrival, labels.arrival_delay_minutes,
     labels.ground_minutes as final_ground_minutes,
     labels.inbound_delay_minutes as final_inbound_delay_minutes"""
 
 
-def lineup(scope: Scope) -> Lineup:
+def lineup(scope: Scope, outcomes: Sequence[str] = OUTCOMES) -> Lineup:
     prior = PRIORS.get(scope.code, USUAL_PRIOR)
     return Lineup(
-        {name: partial(Forecaster, members, prior) for name, members in MEMBERS.items()},
+        {
+            name: partial(Forecaster, members, prior, outcomes=outcomes)
+            for name, members in MEMBERS.items()
+        },
         BASELINE,
         holdout_days=21,
         most_contest_rows=MOST_CONTEST_ROWS,
@@ -105,7 +109,7 @@ def inputs(features: Features, frame: pd.DataFrame) -> pd.DataFrame:
 def settled(features: Features, airports: Iterable[Airport], condition: str = "true") -> str:
     """A query of features with their outcomes, for `rows`."""
     return f"""
-        select features.*, {OUTCOMES}, labels.is_cancelled,
+        select features.*, {LABELS}, labels.is_cancelled,
             if(labels.inbound_id is null, null, coalesce(inbounds.candidate_rank, 0))
                 as inbound_rank
         from {features.relation} as features
