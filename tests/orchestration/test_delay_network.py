@@ -4,9 +4,11 @@ import pandas as pd
 import pytest
 
 from offblock.base import settings
+from offblock.lifecycle.models.serving import champion
 from offblock.products.core.forecast_airports import with_departures
 from offblock.products.delay import scope
 from offblock.warehouse.connection import connect
+from offblock.warehouse.run import Run
 from offblock_ml.metrics import auc
 from tests.networks import AIRPORTS, network
 from tests.support import in_work, load_frame, night, utc
@@ -34,6 +36,16 @@ def test_a_named_airport_keeps_its_own_model_and_the_network_serves_the_rest(ran
     }
     query = "select training_rows from model_versions where version = 'delay-{}-0001'"
     assert int(ran.value(query.format("all"))) > 3 * int(ran.value(query.format("SEA")))
+
+
+def test_what_describes_a_whole_day_is_learned_only_from_enough_airport_days(ran):
+    run = Run(ran.home, utc(NIGHT))
+    alone, together = (
+        set(champion(run, "delay", name).estimator.networks_.inputs_.columns_)
+        for name in ("SEA", "all")
+    )
+    assert {"weekday", "airport_recent_late_share"} <= together - alone
+    assert "flight_late_share" in alone
 
 
 def test_the_board_has_every_outcome_and_names_the_real_inbound(ran):

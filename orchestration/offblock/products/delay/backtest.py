@@ -1,4 +1,4 @@
-"""Trains on what was known before the first prediction, then tests on later days. Writes no records."""
+"""Trains on what was known before the first prediction, and tests after it. Writes no records."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -12,7 +12,7 @@ from offblock.products.delay.backtest_rows import BacktestRows
 from offblock.warehouse.run import Run
 from offblock.warehouse.sandbox import Sandbox, sandbox
 from offblock_ml.delay.forecasters import Forecaster, Memo
-from offblock_ml.delay.outcomes import CANCELLATION
+from offblock_ml.delay.outcomes import CANCELLATION, DEPARTURE
 from offblock_ml.delay.outlook import DAY, HISTORY_DAYS
 
 MORNING_HOUR = 3

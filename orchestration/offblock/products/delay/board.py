@@ -54,7 +54,9 @@ def predict(
         )
         if len(rows):
             model = champion(run, TASK, scope.name)
-            scored = _forecast(con, features, model, rows, unreported_share(con, scope, run.as_of))
+            is_any_overdue = (rows.horizon_minutes < 0).any()
+            unreported = unreported_share(con, scope, run.as_of) if is_any_overdue else 0.0
+            scored = _forecast(con, features, model, rows, unreported)
             lead = (scored.scheduled_departure_at - run.as_of).dt.total_seconds() // 60
             if feeds[scope.serves[0]].is_quiet:
                 words = {airport.iata: feeds[airport].words for airport in scope.serves}

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from offblock.pages.formats import count
 from offblock_expectations.declarations import Column
 
 Row = Mapping[str, Any]
@@ -25,17 +26,13 @@ COLUMNS = (
 
 
 def overdue(minutes: float) -> str:
-    return f"it is not known to have left, {_count(minutes, 'minute')} after its time"
+    return f"it is not known to have left, {count(round(minutes), 'minute')} after its time"
 
 
 def of_own_feature(column: Column, row: Row) -> str | None:
     """For a user's feature, which is a topic by itself."""
     words = column.reason or f"{column.name.replace('_', ' ')} is {{value:.3g}}"
     return None if pd.isna(value := row[column.name]) else words.format(value=value)
-
-
-def _count(number: float, noun: str) -> str:
-    return f"{number:.0f} {noun}{'s' * (round(number) != 1)}"
 
 
 def _if(holds: bool, words: str) -> str | None:
