@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -29,6 +29,9 @@ PIECE_ROWS, BLOCK_ROWS = 16_384, 1024
 FEWEST_STEPS = 300
 # With few rows the same ones come round many times, so the penalty is at least this over the rows.
 PENALTY_ROWS = 200
+# In training, a share of a departure's inputs is blanked, so that none can single out a day.
+# The share is `DROPOUT_ROWS` over the rows, and at most `MOST_DROPOUT`.
+DROPOUT_ROWS, MOST_DROPOUT = 40_000, 0.25
 THREADS = 2
 LEARNING_RATE = 8e-3
 # An inbound's times cannot tell one day from another, so its network needs little holding back.
@@ -52,7 +55,7 @@ class Judgement:
 
 
 class Networks(BaseEstimator):
-    """The learning rate falls to zero, and the L2 penalty does the work of early stopping."""
+    """The learning rate falls to zero, and the penalty and dropout do the work of early stopping."""
 
     def __init__(
         self,
@@ -88,7 +91,8 @@ class Networks(BaseEstimator):
             rates = ((targets * weights)[used].sum(axis=0) + 1) / (weights[used].sum(axis=0) + 2)
             network = RotationNetwork.initial(rows, rates, rng)
             l2 = max(self.l2, PENALTY_ROWS / len(used))
-            _train(network, rows, batches, (targets, weights, ranks), l2)
+            dropout = min(MOST_DROPOUT, DROPOUT_ROWS / len(used))
+            _train(network, rows, batches, (targets, weights, ranks), l2, dropout, rng)
             for block in _blocks(np.flatnonzero(folds == fold)):
                 logits[block] = network.forward(rows.take(block)).logits
             inputs = network.forward(rows.take(batches[:8].ravel())).departure_layers[0]
@@ -189,13 +193,17 @@ def _train(
     batches: Indices,
     answers: tuple[Array, Array, Array],
     l2: float,
+    dropout: float,
+    rng: np.random.Generator,
 ) -> None:
     parts = network.inbound, network.departure
     adams = [Adam(part.parameters, LEARNING_RATE) for part in parts]
     for step, batch in enumerate(batches):
         targets, weights, ranks = (each.take(batch, axis=0) for each in answers)
+        own = rows.take(batch)
+        is_kept = rng.random(own.departures.shape, "f4") >= dropout
         network.backward(
-            rows.take(batch),
+            replace(own, departures=own.departures * is_kept / (1 - dropout)),
             targets,
             weights,
             ranks,
