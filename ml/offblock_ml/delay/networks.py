@@ -55,7 +55,7 @@ class Judgement:
 
 
 class Networks(BaseEstimator):
-    """The learning rate falls to zero, and the penalty and dropout do the work of early stopping."""
+    """The learning rate falls to zero. The penalty and dropout take early stopping's place."""
 
     def __init__(
         self,
