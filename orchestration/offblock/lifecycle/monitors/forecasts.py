@@ -67,9 +67,10 @@ def _calibration(topic: Topic, outcomes: pd.DataFrame, of: Forecasts) -> Signal:
     readings, breach = forecasts.calibration(outcomes, of.cadence), None
     if found := episode(readings):
         since, observed, expected = found
+        digits = int(abs(observed - expected) < 0.02)  # Or the two might be rounded alike.
         message = (
-            f"Since {day(since)}, {observed:.0%} of {_flights(topic)} {of.event}, where the model "
-            f"expected {expected:.0%}."
+            f"Since {day(since)}, {observed:.{digits}%} of {_flights(topic)} {of.event}, where the "
+            f"model expected {expected:.{digits}%}."
         )
         remedy = (
             "The model recalibrates on recent days until this ends, unless its version is held."
