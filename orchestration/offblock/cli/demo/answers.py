@@ -9,17 +9,14 @@ from offblock.products.airlines.commands import show_ranking
 from offblock.products.airlines.fastest import fastest
 from offblock.products.booking_time.commands import show_prediction
 from offblock.products.delay.printed_board import show_board
-from offblock.products.delay.printed_days import show_outlook
 from offblock.warehouse.published import open_published
 
 SHOWN_ROWS = 3
 
 
 def show(home: Home) -> None:
-    _heading(f"Which departures will leave late? Real flights from {AIRPORT}", "board", "outlook")
+    _heading(f"Which departures will leave late? Real flights from {AIRPORT}", "board")
     show_board(home, [AIRPORT], SHOWN_ROWS, csv=False)
-    print()
-    show_outlook(home, [AIRPORT], by_hour=False, csv=False)
 
     _heading("Which flights, 21 days out, will fill? Simulated bookings", "bookings scores")
     show_query(
@@ -37,6 +34,6 @@ def show(home: Home) -> None:
         show_ranking(fastest(con, "JFK", "LAX"))
 
 
-def _heading(title: str, *commands: str) -> None:
-    line = f"{title} ({', '.join(f'`offblock {command}`' for command in commands)})"
+def _heading(title: str, command: str) -> None:
+    line = f"{title} (`offblock {command}`)"
     print(f"\n{line}\n{'=' * len(line)}")

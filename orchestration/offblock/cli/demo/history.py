@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from importlib.metadata import distribution
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -23,13 +24,13 @@ AIRPORT, ZONE = "JFK", ZoneInfo("America/New_York")
 # The last day that has a tomorrow in the data.
 AS_OF = datetime(2013, 12, 30, 5, tzinfo=ZONE)
 BOOKING_DAYS = 200
-DELAY_NIGHTS_AGO = (3, 2, 1)
+# Each forecasts that day and the next.
+DELAY_NIGHTS_AGO = (3, 1)
 # A load-factor score meets its outcome three weeks later, and a night catches up on those missed.
 BOOKING_NIGHTS_AGO = (42, 21)
 SETTINGS = f"""\
 # The demo's home stands still at this time. Without this line, it would run by the clock.
 as_of = {clock.iso(AS_OF)}
-airports = ["{AIRPORT}"]
 time_zone = "{ZONE.key}"
 
 # The defaults learn from more flights, and take longer.
@@ -49,7 +50,11 @@ def packaged(name: str) -> Path:
 def load(home: Home) -> None:
     files.load(home, "flights", packaged("flights.csv.zip"))
     files.load(home, "weather", packaged("weather.csv"))
-    airline.recent(AS_OF.date(), BOOKING_DAYS, by_class=True).load_into(home)
+    export = airline.recent(AS_OF.date(), BOOKING_DAYS, by_class=True)
+    with TemporaryDirectory() as folder:
+        for name, rows in (("flights", export.flight_day), ("snapshots", export.booking_curve)):
+            rows.to_parquet(path := Path(folder) / f"simulated-{name}.parquet", index=False)
+            files.load(home, "bookings", path, is_simulated=True)
 
 
 def replay(home: Home, say: Callable[[str], None]) -> None:
