@@ -72,7 +72,7 @@ def test_its_settings_follow_an_upgrade_unless_the_user_took_them_over(home):
         assert config.read_text() == kept
 
 
-def test_a_flush_puts_a_run_s_events_in_the_file_that_the_ui_watches(dagster, tmp_path):
+def test_a_burst_of_events_reaches_the_file_that_the_ui_watches_when_it_ends(dagster, tmp_path):
     def events_in_the_file(run_id):
         copy = shutil.copy(event_log.folder(dagster) / f"{run_id}.db", tmp_path)
         with closing(sqlite3.connect(copy)) as con:
@@ -80,12 +80,15 @@ def test_a_flush_puts_a_run_s_events_in_the_file_that_the_ui_watches(dagster, tm
 
     @dg.op
     def work(context):
-        event_log.flush()
-        before = events_in_the_file(context.run_id)
-        context.log.info("Working.")
-        assert events_in_the_file(context.run_id) == before
-        event_log.flush()
-        assert events_in_the_file(context.run_id) == before + 1
+        context.log.info("In the burst.")
+        logged = len(dagster.all_logs(context.run_id))
+        event_log.close()
+        assert events_in_the_file(context.run_id) == logged
+        with event_log.kept_open(dagster):
+            context.log.info("In another.")
+            assert events_in_the_file(context.run_id) == logged
+        context.log.info("After it.")
+        assert events_in_the_file(context.run_id) == logged + 2
 
     with event_log.kept_open(dagster):
         result = dg.job(name="nightly")(lambda: work() and None).execute_in_process(None, dagster)

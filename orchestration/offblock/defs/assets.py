@@ -48,9 +48,9 @@ def define(step: Step, specs: Specs, priority: int | None) -> dg.AssetsDefinitio
 def _perform(step: Step, context: Any, assets: frozenset[str]) -> Iterator[Any]:
     run: Run = context.resources.run
     selected = frozenset((name_of(k.asset_key), k.name) for k in context.selected_asset_check_keys)
-    event_log.flush()
+    wanted = Selection(assets, selected)
     try:
-        report = night.perform(run, step, Selection(assets, selected))
+        report = night.perform(run, step, wanted)
     except OffblockError as error:
         raise dg.Failure(str(error), allow_retries=False) from None
     if step.name == "housekeeping":
@@ -60,7 +60,14 @@ def _perform(step: Step, context: Any, assets: frozenset[str]) -> Iterator[Any]:
         note = {"skipped": report.skipped}
         context.log_event(dg.AssetObservation(key(f"published.{step.task}"), metadata=note))
         return
+    with event_log.kept_open(context.instance):
+        yield from _events(step, context, wanted, report)
+    if report.failure:
+        raise dg.Failure(report.failure, allow_retries=False)
 
+
+def _events(step: Step, context: Any, wanted: Selection, report: Report) -> Iterator[Any]:
+    run, assets = context.resources.run, wanted.assets
     # What had to be made on the way, although it was not selected.
     for name in report.assets.keys() - assets:
         context.log_event(dg.AssetMaterialization(key(name), metadata=_shown(run, name, report)))
@@ -73,10 +80,8 @@ def _perform(step: Step, context: Any, assets: frozenset[str]) -> Iterator[Any]:
     for finding in report.findings:
         by_check[finding.table, checks.check_name(finding)].append(finding)
     for (asset, name), findings in by_check.items():
-        if (asset, name) in selected:
+        if (asset, name) in wanted.checks:
             yield _check_result(run, step, asset, name, findings)
-    if report.failure:
-        raise dg.Failure(report.failure, allow_retries=False)
 
 
 def _shown(run: Run, name: str, report: Report) -> Metadata:

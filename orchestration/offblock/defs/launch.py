@@ -48,10 +48,13 @@ def launch(
     # It warns of each check that gave no result, which is how a task with no data is skipped.
     logging.getLogger("dagster").addHandler(logging.NullHandler())
     say("reading the dbt project")
+    run_config = {"resources": {"run": {"config": config}}}
     resources.listeners.append(say)
     with dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster:
         try:
-            result = execute(home, dagster, job, {"resources": {"run": {"config": config}}}, select)
+            # For the events that plan the run. Its `run` resource closes the log after them.
+            with event_log.kept_open(dagster):
+                result = execute(home, dagster, job, run_config, select)
         finally:
             resources.listeners.remove(say)
         failures = list(resources.failures(dagster, result.run_id).values())
@@ -72,10 +75,7 @@ def rescore(home: Home, as_of: str, say: Callable[[str], None]) -> str:
     from offblock.defs import rescoring
 
     config = {"ops": {"refresh_board": {"config": {"as_of": as_of}}}} | QUIET
-    with (
-        dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster,
-        event_log.kept_open(dagster),
-    ):
+    with dg.DagsterInstance.from_config(str(instance.prepare(home))) as dagster:
         try:
             result = rescoring.job(home, say).execute_in_process(config, dagster)
         except dg.Failure as failure:
@@ -97,8 +97,7 @@ def execute(
     if cluster.is_enabled(home):
         recipe = dg.build_reconstructable_job(__name__, "job_of", reconstructable_kwargs=which)
         return dg.execute_job(recipe, dagster, **options)
-    with event_log.kept_open(dagster):
-        return job_of(**which).execute_in_process(instance=dagster, raise_on_error=False, **options)
+    return job_of(**which).execute_in_process(instance=dagster, raise_on_error=False, **options)
 
 
 def job_of(root: str, name: str, select: Sequence[str]) -> dg.JobDefinition:

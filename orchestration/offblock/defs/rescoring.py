@@ -9,7 +9,7 @@ from offblock.base import clock, settings
 from offblock.base.errors import OffblockError
 from offblock.base.home import Home
 from offblock.console.output import WARNING
-from offblock.defs import event_log, liveness
+from offblock.defs import liveness
 from offblock.lifecycle.models import registry
 from offblock.records import ledger, lock
 from offblock.warehouse import declarations
@@ -34,7 +34,6 @@ def job(home: Home, say: Callable[[str], None] = lambda message: None) -> dg.Job
         from offblock.products.delay.rescore import rescore
 
         as_of = clock.parse_as_of(settings.given_as_of(home, context.op_config["as_of"]))
-        event_log.flush()
         try:
             with liveness.alive(context.instance, context.run_id):
                 note, published = rescore(home, as_of, say)

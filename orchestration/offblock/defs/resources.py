@@ -48,11 +48,11 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
     )
     def run(context: dg.InitResourceContext) -> Iterator[Run]:
         assert context.run and context.instance
+        event_log.close()
         this = run_of(context.resource_config, context.run, context.instance)
         # On a cluster this is one step's process, and the executor holds the writer lock.
         is_step = cluster.is_enabled(this.home)
-        held = this.taking_turns() if is_step else writing(this, context.instance)
-        with held, event_log.kept_open(context.instance):
+        with this.taking_turns() if is_step else writing(this, context.instance):
             yield this
 
     return run
