@@ -105,6 +105,19 @@ def test_reopening_names_every_class_that_the_score_closed():
     assert (row["action"], row["fare_class"], row["through_class"]) == ("reopen", "Q", "M")
 
 
+def test_without_fares_a_leg_with_no_seat_left_comes_last():
+    sure = {"cost_ratio": 2.0, "capacity": 180, "is_firm_close": True}
+    legs = [
+        sure | {"leg_id": 1, "bookings": 180, "probability": 1.0},
+        sure | {"leg_id": 2, "bookings": 150, "probability": 0.6},
+        sure | {"leg_id": 3, "bookings": 160, "probability": 0.9},
+    ]
+    with connect() as con:
+        tables.write(con, "marts.load_factor_decisions", legs)
+        tables.write(con, "marts.load_factor_overrides", [])
+        assert [row["leg_id"] for row in actions.ranked(con, "marts.")] == [3, 2, 1]
+
+
 def test_a_search_puts_the_exact_flight_or_airport_before_those_worth_more():
     legs = [("OB110", "IST-ADB"), ("OB11", "IST-ESB"), ("OB2", "SAW-ESB"), ("OB3", "ESB-IST")]
     rows = [

@@ -43,8 +43,8 @@ STANDING = """
     ) as said using (leg_id)"""
 RANKED = """
     select *, row_number() over (
-        order by revenue_gain desc nulls last, abs(probability * (1 + cost_ratio) - 1) desc,
-            departure_date, flight_no, route
+        order by revenue_gain desc nulls last, (bookings >= capacity) is true,
+            abs(probability * (1 + cost_ratio) - 1) desc, departure_date, flight_no, route
     )::integer as rank
     from (
         select *, action = 'reopen' and not is_closed as is_lower,
