@@ -1,4 +1,4 @@
-"""Offblock: an airline data platform whose forecasts are free of hindsight."""
+"""Offblock: an airline data platform whose forecasts use only what was known at the time."""
 
 import os
 from typing import TYPE_CHECKING

@@ -47,12 +47,11 @@ def main(embargo_days=14):
                     * (month in tuned_on),
                     flush=True,
                 )
-        blind = mean(gain for month, gain in gains.items() if month not in tuned_on)
+        untuned = mean(gain for month, gain in gains.items() if month not in tuned_on)
         means = pd.DataFrame(aucs).mean()
         print(
             f"{name}: champion {means.champion:.3f}, logistic {means.logistic:.3f}, mean gain "
-            f"{mean(gains.values()):+.3f}, and {blind:+.3f} on the months not tuned on "
-            "(target at 14 days: +0.020)"
+            f"{mean(gains.values()):+.3f}, and {untuned:+.3f} on the months not tuned on"
         )
 
 

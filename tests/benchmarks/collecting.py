@@ -36,7 +36,7 @@ def report(home, world, sources):
     build_facts(home)
     table = matches_against_truth(home, world).query("direction == 'departure'")
     day = (table.scheduled_at.dt.tz_convert("Europe/Istanbul").dt.day - FIRST.day).to_numpy()
-    print(f"Simulated, {sources}. Targets: 85% matched, 98% precision.")
+    print(f"Simulated, {sources}.")
     for title, rows in (("all days", table), ("from day 3", table[day >= LEARNING_DAYS])):
         seen, matched = rows[rows.is_seen], rows[rows.matched_id.notna()]
         by_lateness = seen.groupby("is_late").is_right.mean()
@@ -120,7 +120,7 @@ def poll_cost(home):
         for name in ("ist_board", "adsb", "aviationweather"):
             start = time.thread_time()
             server.poll(name, after=10)
-            print(f"A poll of {name}: {time.thread_time() - start:.3f} s of CPU (target 0.5)")
+            print(f"A poll of {name}: {time.thread_time() - start:.3f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ def main(folder):
         one_pass(home)
     else:
         replayed(home, "SEA", LOADS, FIRST, LAST)
-    print("Target: at most one alert a month that matches no real event. The weeks were:")
+    print("The weeks were:")
     with connect(home.work_file) as con:
         con.sql(
             """select date_trunc('week', flight_date)::date as week, count(*) as departures,

@@ -19,9 +19,9 @@ def main(folder):
     home = Home(Path(folder))
     loads = [("flights", "sfo-2025/movements.csv.gz")]
     alerts = replayed(home, "SFO", loads, date(2025, 6, 1), date(2025, 7, 24))
-    for monitor, day, target in (("calibration", SHIFT, 3), ("volume", OUTAGE, 1)):
+    for monitor, day in (("calibration", SHIFT), ("volume", OUTAGE)):
         after = alerts.day[(alerts.monitor == monitor) & (alerts.day >= day)].min()
-        print(f"{monitor} alert {(after - day).days} days after {day:%d %B} (target {target})")
+        print(f"{monitor} alert {(after - day).days} days after {day:%d %B}")
     with open_published(home) as con:
         gaps = con.sql(
             """select flight_date, avg(probability) - avg(is_late::int) as gap
@@ -32,7 +32,7 @@ def main(folder):
         "Mean prediction less the observed rate:",
         *(f"{d:%m-%d} {g:+.3f}," for d, g in gaps.items()),
     )
-    print(f"Within 0.05 after {(gaps.index[gaps.abs() <= 0.05][0] - SHIFT).days} days (target 7)")
+    print(f"Within 0.05 after {(gaps.index[gaps.abs() <= 0.05][0] - SHIFT).days} days")
     later = gaps[SHIFT + pd.Timedelta(days=7) :]
     print(
         f"From day 7 to the outage: mean {later.mean():+.3f}, "

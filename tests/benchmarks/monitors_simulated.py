@@ -114,7 +114,7 @@ def describe(title, verdicts):
 
 
 def main(python):
-    print("Target: half of Evidently's false alarms, with no later detection. Simulated data.")
+    print("Simulated data.")
     for make in (bookings, istanbul):
         cases = list(make())
         theirs = evidently(python, cases)

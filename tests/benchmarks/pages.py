@@ -15,7 +15,7 @@ from offblock.warehouse.connection import connect, scalar
 from offblock.web.app import create
 from tests.serving import served
 
-TARGET_MS, REPEATS = 300, 7
+REPEATS = 7
 FLIGHT = "origin=JFK&destination=LAX&carrier=DL&date=2027-03-05&time=19:00"
 A_YEAR = """
 use marts;
@@ -78,7 +78,7 @@ def main(source):
         with served(app) as base, httpx.Client(base_url=base, trust_env=False) as client:
             while app.state.tracer.graph() is None:
                 time.sleep(0.2)
-            print(f"median  slowest  CPU  (ms; target {TARGET_MS})")
+            print("median  slowest  CPU  (ms)")
             for address in addresses:
                 cpu, times = time.process_time(), []
                 for _ in range(REPEATS):

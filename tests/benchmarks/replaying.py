@@ -20,7 +20,7 @@ def replayed(home, airport, loads, first, last):
             nights.append(night)
             print(f"{night.as_of:%Y-%m-%d} {night.seconds:.1f} s", file=sys.stderr)
         print(
-            f"{len(nights)} nights: {mean(n.seconds for n in nights):.1f} s a night (target 10), "
+            f"{len(nights)} nights: {mean(n.seconds for n in nights):.1f} s a night, "
             f"{mean(n.seconds for n in nights if not n.has_trained):.1f} s without training, "
             f"{(time.process_time() - cpu) / len(nights):.1f} s of CPU a night"
         )

@@ -85,23 +85,22 @@ def one_year(folder, weeks):
     _, rows = apart(write_flights, path := folder / "flights.csv", FIRST_DAY, weeks)
     peer, theirs = apart(notebook, path)
     load = measure(OFFBLOCK, "load", "flights", path)
-    print(f"{rows:,} flights\nload: {load}. Target: read_csv's {theirs['read']:.1f} s", flush=True)
+    print(f"{rows:,} flights\nload: {load}. read_csv: {theirs['read']:.1f} s", flush=True)
     build = measure(OFFBLOCK, "build")
-    print(f"build: {build}\nfile to marts: {load.seconds + build.seconds:.1f} s. Target: 60 s")
+    print(f"build: {build}\nfile to marts: {load.seconds + build.seconds:.1f} s")
     cost, ours = apart(from_the_mart)
     for name, spent, fitted in ("notebook", peer, theirs), ("from the mart", cost, ours):
         print(
             f"fit, {name}: {fitted['seconds']:.1f} s (CPU {fitted['cpu']:.1f} s), "
             f"{spent.gigabytes:.2f} GB, log loss {fitted['loss']:.5f}"
         )
-    print("Target: half the notebook's time and memory, and the same log loss", flush=True)
     print(f"first run after the build: {measure(OFFBLOCK, 'run')}")
     for words in (
         "fastest ORD LAX",
         "fastest ORD LAX --min-minutes 230",
         "predict AA ORD LAX 2030-07-12 17:30",
     ):
-        print(f"{words}: {measure(OFFBLOCK, *words.split())}. Target: 1 s")
+        print(f"{words}: {measure(OFFBLOCK, *words.split())}")
 
 
 def many_years(folder, weeks, years):
@@ -113,7 +112,7 @@ def many_years(folder, weeks, years):
         seconds, peak = seconds + load.seconds, max(peak, load.gigabytes)
     print(f"{rows:,} flights\nload: {seconds:.0f} s, {peak:.2f} GB", flush=True)
     build = measure(OFFBLOCK, "build")
-    print(f"build: {build}, {build.seconds / years:.1f} s a year. Target: 4 GB, and linear time")
+    print(f"build: {build}, {build.seconds / years:.1f} s a year")
 
 
 def main():

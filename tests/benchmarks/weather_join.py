@@ -114,9 +114,7 @@ def main(feast_python):
             f"""select count(*) from ours join '{folder}/feast.parquet' as feast
             using (flight_id, visibility_m, ceiling_ft, temperature_c)""",
         )
-    print(
-        f"Offblock {seconds:.2f} s, Feast {theirs:.2f} s: {theirs / seconds:.1f} times (target 5)"
-    )
+    print(f"Offblock {seconds:.2f} s, Feast {theirs:.2f} s: {theirs / seconds:.1f} times")
     print(f"Equal results: {equal:,} of {FLIGHTS:,} flights")
 
 

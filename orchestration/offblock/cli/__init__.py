@@ -19,8 +19,8 @@ def _commands(name: str) -> list[typer.Typer]:
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="An airline data platform whose forecasts are free of hindsight. Its data lives in "
-        "OFFBLOCK_HOME, or ~/.offblock. Start with `offblock demo`.",
+        help="An airline data platform whose forecasts use only what was known at the time. Its "
+        "data lives in OFFBLOCK_HOME, or ~/.offblock. Start with `offblock demo`.",
         cls=ByJob,
         no_args_is_help=True,
         add_completion=False,
@@ -29,7 +29,9 @@ def build_app() -> typer.Typer:
     )
     for commands in _commands("app"):
         app.add_typer(commands)
-    backtest = typer.Typer(help="Train on what was known, then test blind.", no_args_is_help=True)
+    backtest = typer.Typer(
+        help="Score the models on later days than they trained on.", no_args_is_help=True
+    )
     for commands in _commands("backtest"):
         backtest.add_typer(commands)
     app.add_typer(backtest, name="backtest")

@@ -1,4 +1,4 @@
-"""Train on what was known before the first booking, then test blind."""
+"""Train on what was known before the first booking, then score the later flights."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta

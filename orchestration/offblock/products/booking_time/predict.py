@@ -144,6 +144,6 @@ def _notes(
     if day <= trained_to:
         notes.append(
             f"The model has learned from flights up to {trained_to}, so this is no forecast. "
-            "`offblock backtest booking-time` tests past dates blind."
+            "`offblock backtest booking-time` scores past dates without learning from them."
         )
     return notes

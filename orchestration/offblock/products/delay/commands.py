@@ -108,14 +108,14 @@ def backtest_delay(
     """Delays or cancellations at 24 hours, 6 hours, 2 hours and 30 minutes ahead."""
     from offblock.base import clock
     from offblock.lifecycle.models.recipes import explained
-    from offblock.products.delay.backtest import backtest as test_blind
+    from offblock.products.delay.backtest import backtest as run_backtest
     from offblock.products.delay.backtest import evidence_tables
     from offblock.warehouse.run import Run
     from offblock_ml.delay.evidence import scores
 
     with progress() as say:
         with Run(Home.locate(), clock.now(), say=say).writing("backtest") as run:
-            result = test_blind(
+            result = run_backtest(
                 run, airport, first.date(), last.date(), outcome, not (brief or csv)
             )
         tables = evidence_tables(result, say)

@@ -1,4 +1,4 @@
-"""Trains on what was known at the first decision, then tests blind. It issues nothing."""
+"""Trains on what was known at the first decision, then scores later legs. It issues nothing."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
