@@ -36,7 +36,7 @@ class Lineup:
     fewest_days: int = 14
     fewest_rows: int = 1000
     most_contest_rows: int = 1_000_000
-    """A held-back contest fits every recipe on the same sample of at most this many rows."""
+    """A held-back contest fits the recipes on at most this many rows, and judges on as many."""
     origins: int = 1
     """While the held-back rows are few, up to so many windows are judged together. The earlier
     ones are half as long as the last, and each has recipes fitted before it."""
@@ -79,15 +79,13 @@ def choose(lineup: Lineup, examples: Examples, incumbent: str | None = None) -> 
     chances = {name: np.full(len(examples), np.nan) for name in lineup.recipes}
     is_judged, fits = np.zeros(len(examples), dtype=bool), []
     for start in starts:
-        train = examples.where(examples.days < start - np.timedelta64(lineup.embargo_days, "D"))
-        rarer = min(train.labels.sum(), (~train.labels).sum())
+        is_earlier = examples.days < start - np.timedelta64(lineup.embargo_days, "D")
+        rarer = np.bincount(examples.labels[is_earlier], minlength=2).min()
         if rarer < FEWEST_OF_EACH_CLASS or is_judged.sum() >= ENOUGH_ROWS:
             break
-        sample = train.where(
-            np.random.default_rng(0).permutation(len(train)) < lineup.most_contest_rows
-        )
+        sample = examples.where(_at_most(is_earlier, lineup.most_contest_rows))
         fitted = {name: fit(make(), sample) for name, make in lineup.recipes.items()}
-        window = (examples.days >= start) & ~is_judged
+        window = _at_most((examples.days >= start) & ~is_judged, lineup.most_contest_rows)
         features = examples.where(window).features
         for name, estimator in fitted.items():
             chances[name][window] = probability(estimator, features)
@@ -101,6 +99,13 @@ def choose(lineup: Lineup, examples: Examples, incumbent: str | None = None) -> 
     judged = {name: each[is_judged] for name, each in chances.items()}
     choice = judge(lineup, examples.where(is_judged), judged, incumbent)
     return replace(choice, estimators=fits[0][0], fitted_on=fits[0][1])
+
+
+def _at_most(is_wanted: NDArray[np.bool_], rows: int) -> NDArray[np.bool_]:
+    """A repeatable sample of the wanted rows."""
+    is_kept = is_wanted.copy()
+    is_kept[is_wanted] = np.random.default_rng(0).permutation(is_wanted.sum()) < rows
+    return is_kept
 
 
 def judge(

@@ -23,6 +23,7 @@ from offblock.products.delay import backtest, learning, scope
 from offblock.products.delay.backtest_rows import BacktestRows
 from offblock.warehouse.run import Run
 from offblock.warehouse.sandbox import sandbox
+from offblock_ml.delay.outcomes import DEPARTURE
 from offblock_ml.examples import fit
 from offblock_ml.metrics import log_losses
 from offblock_ml.selection import choose
@@ -52,7 +53,7 @@ def problems(run, first):
 
 
 def ratios(own, examples, test):
-    lineup = learning.lineup(own)
+    lineup = learning.lineup(own, [DEPARTURE])
     recipe = choose(lineup, examples).recipe
     champion, ladder = (
         pd.Series(log_losses(test.is_late.to_numpy(bool), fit(make(), examples).chance(test)))

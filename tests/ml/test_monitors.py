@@ -142,3 +142,14 @@ def test_a_fitted_shift_recovers_the_planted_one_and_can_be_undone():
     assert fitted_shift(rows.label.to_numpy(), chances) == pytest.approx(-0.8, abs=0.08)
     assert shifted(shifted(chances, 1.1), -1.1) == pytest.approx(chances)
     assert -1 < fitted_shift(np.zeros(3, bool), np.full(3, 0.3)) < 0
+
+
+@pytest.mark.parametrize(("cancelled", "is_alerting"), [(4, False), (150, True)])
+def test_a_few_calm_days_raise_no_alert_on_cancellations(cancelled, is_alerting):
+    days = pd.date_range("2024-01-01", periods=4).repeat(1000)
+    flights = np.arange(len(days))
+    rows = pd.DataFrame({"period_date": days, "subject_id": flights, "raw": 0.015, "issued": 0.015})
+    rows["label"] = flights % 1000 < cancelled
+    assert forecasts.calibration(rows, forecasts.DAILY).is_alerting.any()
+    readings = forecasts.calibration(rows, forecasts.DAILY_CANCELLATIONS)
+    assert readings.is_alerting.any() == is_alerting

@@ -3,7 +3,7 @@
 The unit of evidence is the period, never the flight: the flights of one day share its weather.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,11 +27,15 @@ class Cadence:
     prior_periods: int
     recent_days: int
     """How many days a recalibration is fitted on."""
+    swing: float = 1.0
+    """How many times further than a late share this share moves, in log odds, in a usual period."""
 
 
 # Bad weather makes flights late for a day or two, and nothing makes them early so: it takes three
 # days with more delay than forecast to raise an alert, and two with less.
 DAILY = Cadence("day", Rule(1, 3.5, 2.5, 3), Rule(0.5, 5, 0, 2), 56, 7, 4)
+# Cancellations are rare and come in bunches.
+DAILY_CANCELLATIONS = replace(DAILY, swing=3.0)
 MONTHLY = Cadence("month", Rule(1, 2, 5, 5), Rule(1, 2, 0, 5), 24, 6, 45)
 
 
@@ -45,8 +49,9 @@ def calibration(outcomes: pd.DataFrame, cadence: Cadence) -> pd.DataFrame:
         _away_from_ends(means.expected, rows)
     )
     by_chance = 1 / np.sqrt(rows * _variance(_away_from_ends(means.expected, rows)))
-    spread = usual_spread(gap, cadence.history_periods, PRIOR_SPREAD, cadence.prior_periods)
-    deviation = gap / np.maximum(spread, by_chance).clip(lower=SMALLEST_SPREAD)
+    prior, smallest = cadence.swing * PRIOR_SPREAD, cadence.swing * SMALLEST_SPREAD
+    spread = usual_spread(gap, cadence.history_periods, prior, cadence.prior_periods)
+    deviation = gap / np.maximum(spread, by_chance).clip(lower=smallest)
     return cadence.calibration.judge(means.assign(deviation=deviation))
 
 

@@ -50,28 +50,9 @@ pool as (
     where
         ground_minutes between 15 and {{ longest_ground_minutes }}
         and arrivals.schedule_known_at <= lists.seen_at
-),
-
--- A hub has hundreds for each flight, and keeping the best few is cheaper than sorting them all.
-best as (
-    select
-        list_id,
-        unnest(max(
-            {
-                'hint_points': hint_points,
-                'nearness': -abs(ground_minutes - 70),
-                'inbound_id': inbound_id,
-                'ground_minutes': ground_minutes
-            },
-            {{ var('delay_shortlist') }}
-        ), recursive := true)
-    from pool
-    group by list_id
 )
 
-select
-    list_id,
-    inbound_id,
-    ground_minutes,
-    hint_points
-from best
+select * from pool
+qualify row_number() over (
+    partition by list_id order by hint_points desc, abs(ground_minutes - 70) asc, inbound_id asc
+) <= {{ var('delay_shortlist') }}

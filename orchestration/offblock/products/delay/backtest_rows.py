@@ -18,7 +18,7 @@ from offblock_ml.examples import Examples
 
 HORIZONS = (1440, 360, 120, 30)
 SHARED = (REQUESTS, *scoping.DAILY_STATE, "features.delay_legs", "features.delay_sightings")
-MOST_BUILT_ROWS, MOST_READ_ROWS = 450_000, 100_000
+MOST_BUILT_ROWS, MOST_READ_ROWS = 330_000, 110_000
 
 
 class BacktestRows:
@@ -41,7 +41,11 @@ class BacktestRows:
     def training(self) -> Examples:
         """As they stood at the first prediction. Call this before `tests`."""
         self._build("training_requests")
-        return learning.examples(self.con, self.features, self.scope)
+        examples = learning.examples(self.con, self.features, self.scope)
+        # Training needs the memory.
+        for name in (*self.features.tables, INBOUNDS):
+            self.con.execute(f"drop table {name}")
+        return examples
 
     def tests(self) -> Iterator[pd.DataFrame]:
         """The rows with a known outcome, in pieces."""

@@ -22,7 +22,7 @@ OUTCOMES = (
 
 def _signals(run: Run, con: Connection) -> Iterator[Signal]:
     from offblock.lifecycle.monitors import forecasts, signals
-    from offblock_ml.monitors.forecasts import DAILY
+    from offblock_ml.monitors.forecasts import DAILY, DAILY_CANCELLATIONS
 
     for scope in forecast_scopes(run, con):
         until = signals.last_whole_day(run.as_of, scope.westmost(run.as_of), GRACE_HOURS)
@@ -38,8 +38,9 @@ def _signals(run: Run, con: Connection) -> Iterator[Signal]:
                 order by flight_id, lead_time""",
                 [subject, scope.is_simulated, until - timedelta(signals.HISTORY_DAYS), until],
             ).df()
+            cadence = DAILY_CANCELLATIONS if label == "is_cancelled" else DAILY
             of = forecasts.Forecasts(
-                TASK, scope.name, topic, DAILY, event, "the ladder", outcomes, is_main=not prefix
+                TASK, scope.name, topic, cadence, event, "the ladder", outcomes, is_main=not prefix
             )
             yield from forecasts.signals(run, of)
 
