@@ -25,7 +25,7 @@ DATA = {
 }
 
 
-def main(embargo_days=14):
+def main(embargo_days=75):
     for name, (path, year, months, tuned_on) in DATA.items():
         if not path.exists():
             print(f"{name}: skipped, since {path} is absent")

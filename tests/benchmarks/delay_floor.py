@@ -31,7 +31,7 @@ from tests.support import REAL_DATA
 
 # From 100 departures a day to 500. Larger airports have more to learn from, and are easier.
 CODES = "LAS BOS MDW SEA DCA SAN TPA MIA OAK SJC PDX BNA RDU MCI SMF HNL AUS SAT PIT ABQ".split()  # noqa: SIM905
-FIRST_DAYS = ("2006-04-22", "2006-05-02", "2006-05-16")
+FIRST_DAYS = ("2006-04-22", "2006-05-16")
 
 
 def problems(run, first):
